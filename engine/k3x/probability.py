@@ -1,7 +1,7 @@
 """From logits to probabilities, losses and sampled tokens."""
 
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,6 +9,8 @@ from numpy.typing import NDArray
 from k3x.errors import check_number, check_whole
 
 Floats = NDArray[np.floating[Any]]
+_BLOCK = 128
+_COLDEST = 1e-200  # as good as any lower temperature, and no logit divided by it overflows
 
 
 def softmax(logits: Floats) -> Floats:
@@ -45,8 +47,7 @@ class Sampler:
 
     def draw(self, logits: Floats, random: np.random.Generator) -> int:
         tokens, weights = self._candidates(logits)
-        cumulative = weights.cumsum()
-        return int(tokens[cumulative.searchsorted(random.random() * cumulative[-1], "right")])
+        return int(tokens[_quantile(weights, random.random(), "right")])
 
     def _candidates(self, logits: Floats) -> tuple[NDArray[np.intp], Floats]:
         """The tokens that can be drawn, and their weights. Of equals, the lowest ids are kept."""
@@ -54,15 +55,27 @@ class Sampler:
             return np.array([logits.argmax()]), np.ones(1)
         # Sorting the values alone is several times as fast as ranking the tokens.
         ranked = np.sort(logits)[::-1][: self.top_k or None]
-        cumulative = self._weights(ranked).cumsum()
-        count = cumulative.searchsorted(self.top_p * cumulative[-1]) + 1
-        kept = logits > ranked[count - 1]
-        kept[np.flatnonzero(logits == ranked[count - 1])[: count - np.count_nonzero(kept)]] = True
-        tokens = np.flatnonzero(kept)
-        return tokens, self._weights(logits[tokens])
+        count = _quantile(self._weights(ranked, ranked[0]), self.top_p, "left") + 1
+        (tokens,) = (logits >= ranked[count - 1]).nonzero()
+        if len(tokens) > count:
+            (tied,) = (logits[tokens] == ranked[count - 1]).nonzero()
+            tokens = np.delete(tokens, tied[count - len(tokens) :])
+        return tokens, self._weights(logits.take(tokens), ranked[0])
 
-    def _weights(self, logits: Floats) -> Floats:
-        precise = logits.astype(np.float64)
-        with np.errstate(over="ignore"):
-            weights: Floats = np.exp((precise - precise.max()) / self.temperature)
-        return weights
+    def _weights(self, logits: Floats, largest: float) -> Floats:
+        weights = logits.astype(np.float64)
+        weights -= float(largest)
+        weights *= 1 / max(self.temperature, _COLDEST)
+        return np.exp(weights, out=weights)
+
+
+def _quantile(weights: Floats, share: float, side: Literal["left", "right"]) -> int:
+    """Where the running sum reaches this share of the total, or on the right side passes it.
+
+    A running sum cannot be vectorised, so it is taken over blocks, and then within one.
+    """
+    ends = np.add.reduceat(weights, np.arange(0, len(weights), _BLOCK)).cumsum()
+    goal = share * ends[-1]
+    block = int(ends[:-1].searchsorted(goal, side))
+    running = weights[block * _BLOCK :][:_BLOCK].cumsum() + (ends[block - 1] if block else 0)
+    return block * _BLOCK + int(running[:-1].searchsorted(goal, side))

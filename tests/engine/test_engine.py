@@ -56,6 +56,22 @@ def test_a_cut_through_equal_tokens_keeps_the_first(sampler):
     np.testing.assert_allclose(sampler.probabilities(logits), [0.25, 0.25, 0.5, 0], rtol=1e-6)
 
 
+@pytest.mark.parametrize("size", [127, 128, 129, 1000])
+@pytest.mark.parametrize(("top_k", "top_p"), [(0, 0.3), (0, 0.95), (0, 1), (256, 1), (300, 0.9)])
+def test_a_large_vocabulary_with_ties_is_sampled_as_a_plain_ranking_would(size, top_k, top_p):
+    logits = np.random.default_rng(size).normal(size=size).round(1).astype(np.float32)
+    order = np.argsort(-logits, kind="stable")[: top_k or None]
+    weights = np.exp(logits.astype(np.float64) / 0.7)
+    running = weights[order].cumsum()
+    kept = order[: running.searchsorted(top_p * running[-1]) + 1]
+    expected = np.where(np.isin(np.arange(size), kept), weights / weights[kept].sum(), 0)
+
+    sampler, random = Sampler(0.7, top_k, top_p), np.random.default_rng(0)
+    np.testing.assert_allclose(sampler.probabilities(logits), expected)
+    draws = expected.cumsum().searchsorted(np.random.default_rng(0).random(200))
+    assert [sampler.draw(logits, random) for _ in draws] == draws.tolist()
+
+
 def test_threads_get_what_they_would_get_alone(golden):
     def work(seed):
         ids = np.random.default_rng(seed).integers(100, size=10 + 3 * seed)
