@@ -10,6 +10,7 @@ from k3x_kernels.kda import limits
 from k3x_kernels.launch import as_rows, blocks, padded
 
 L2_EPS = tl.constexpr(limits.L2_EPS)
+LOG2_E = tl.constexpr(1.4426950408889634)
 TOKENS = 8
 
 
@@ -27,7 +28,9 @@ def unit_length(x):
 @triton.jit
 def log_decay(gate, a_log, dt_bias, lower_bound):
     z = gate.to(tl.float32) + dt_bias.to(tl.float32)
-    return lower_bound * tl.sigmoid(tl.exp(a_log.to(tl.float32)) * z)
+    # A sigmoid, from exp2 and rsqrt: each is one instruction, and a division is several.
+    root = tl.rsqrt(1 + tl.exp2(z * (-LOG2_E * tl.exp(a_log.to(tl.float32)))))
+    return lower_bound * root * root
 
 
 @triton.jit

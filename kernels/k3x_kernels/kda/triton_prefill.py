@@ -18,10 +18,9 @@ import triton.language as tl
 from torch import Tensor
 
 from k3x_kernels.kda.limits import Gates, gate_arguments
-from k3x_kernels.kda.triton_inputs import inverse_length, log_decay
+from k3x_kernels.kda.triton_inputs import LOG2_E, inverse_length, log_decay
 from k3x_kernels.launch import blocks, padded
 
-LOG2_E = tl.constexpr(1.4426950408889634)
 # Thirty-two tokens can decay by e^-160 = 2^-231. Shifted by half of that, both the decay and its
 # reciprocal fit float32 and bfloat16. A fixed shift keeps rounding independent of later tokens.
 SHIFT = tl.constexpr(116)
@@ -32,6 +31,7 @@ class Tiling(NamedTuple):
     channels: int  # key channels per step of a preparing program
     prepare_warps: int
     prepare_stages: int
+    prepare_registers: int | None  # the most: 168 lets six programs share a multiprocessor
     values: int  # value columns per scanning program
     scan_warps: int
     scan_stages: int
@@ -39,8 +39,8 @@ class Tiling(NamedTuple):
 
 def choose_tiling(head_dim: int, dtype: torch.dtype) -> Tiling:
     if dtype == torch.float32:
-        return Tiling(32, 16, 4, 1, 16, 4, 1)
-    return Tiling(32, 32, 2, 2, 64, 4, 3)
+        return Tiling(32, 16, 4, 1, None, 16, 4, 1)
+    return Tiling(32, 32, 2, 3, 168, 64, 4, 3)
 
 
 @triton.jit
@@ -184,6 +184,7 @@ def prefill(
         q.contiguous(), k.contiguous(), g.contiguous(), beta.contiguous(), a_log, dt_bias,
         decayed, mixers, kept, T, lower_bound, H, K, BK, min(BK, tiling.channels), C, delta,
         num_warps=tiling.prepare_warps, num_stages=tiling.prepare_stages,
+        maxnreg=tiling.prepare_registers,
     )  # fmt: skip
     o, new_state = v.new_empty(v.shape), kept.new_empty(B, H, K, V)
     scan_kernel[blocks(V, BV), H, B](
