@@ -233,4 +233,7 @@ class Engine:
         listed = ids.tolist() if isinstance(ids, np.ndarray | Tensor) else ids
         if not isinstance(listed, list | tuple | range):
             raise InputError(f"Expected text or a list of token ids, not {type(ids).__name__}.")
-        return [check_whole("A token id", token, 0, self.config.vocab_size - 1) for token in listed]
+        last = self.config.vocab_size - 1
+        if all(type(token) is int and 0 <= token <= last for token in listed):
+            return list(listed)  # the usual case, at a tenth of the full check's cost
+        return [check_whole("A token id", token, 0, last) for token in listed]

@@ -25,8 +25,10 @@ def reading_weights(model: K3Model, call: Call) -> Arrays:
         "output.query": to_numpy(model.output_read.pseudo_query(call)),
         "output.norm": to_numpy(model.output_read.out_norm),
     }
-    for layer in model.config.moe_layers:
-        bias = to_numpy(model.moe(layer).bias)
+    layers = model.config.moe_layers
+    # Stacked, because each transfer from a GPU waits for it.
+    biases = to_numpy(torch.stack([model.moe(layer).bias for layer in layers])) if layers else ()
+    for layer, bias in zip(layers, biases, strict=True):
         dropped = call.edits_of(DropRouterBias, layer)
         arrays[f"layers.{layer}.moe.bias"] = bias * 0 if dropped else bias
     return arrays
