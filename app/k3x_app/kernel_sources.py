@@ -46,6 +46,13 @@ KERNELS = {
         Excerpt("kda/reference.py", "kda activate"),
         (Excerpt("kda/triton_prefill.py", "prepare_kernel scan_kernel unit_lower_inverse dot"),),
     ),
+    "MLA decode": Kernel(
+        "The reference rebuilds every earlier token's keys and values. The kernel moves the one "
+        "query into the latent space instead, and reads the cache as it is. Each of 32 programs "
+        "takes a share of the tokens, and `merge_kernel` joins their softmaxes.",
+        Excerpt("mla/reference.py", "mla_step"),
+        (Excerpt("mla/triton_step.py", "attend_kernel merge_kernel load_tile"),),
+    ),
     "Routing": Kernel(
         "One warp per token takes the best expert k times over. The bias enters the ranking and "
         "never the weights.",

@@ -9,7 +9,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from k3x.model.call import Call, LatentSlot
+from k3x.model.call import Call
 from k3x.model.k3 import K3Model
 from k3x.model.state import KdaState, ModelState
 from k3x.probability import Floats
@@ -69,51 +69,56 @@ class GraphTracer:
 
 
 class GraphDecoder:
-    """A graph works on fixed addresses, so each step copies a state in and the next one out.
+    """A graph works on fixed addresses, so a state is copied in, and the next one out.
 
-    That costs microseconds, and lets any number of sequences and threads share the one graph.
+    That lets any number of sequences and threads share the one graph. The copy out is launched
+    while the graph runs, and a sequence that also took the previous step needs no copy in.
     """
 
     @torch.inference_mode()
     def __init__(self, model: K3Model, ops: Ops, capacity: int) -> None:
         self.capacity = capacity
         self._lock = threading.Lock()
-        self._request = torch.zeros(2, dtype=torch.int64, pin_memory=True)  # token, position
+        self._request = torch.zeros(2, dtype=torch.int64, pin_memory=True)  # position, token
         self._logits = torch.empty(model.config.vocab_size, pin_memory=True)
         device = model.head.device
         _, example = model(torch.zeros(1, 1, dtype=torch.int64, device=device), Call(ops))
         latents = {i: x.new_zeros(1, capacity, x.shape[-1]) for i, x in example.latents.items()}
-        self._before = ModelState(0, example.kda, latents)
+        self._buffers = ModelState(0, example.kda, latents)
+        self._held: ModelState | None = None  # the state that the buffers equal
+        self._head = model.head.float()
 
-        def step() -> ModelState:
-            token, position = self._request.to(device, non_blocking=True).split(1)
-            unused = torch.arange(capacity, device=device) > position
-            slot = LatentSlot(position, torch.where(unused, -math.inf, 0.0))
-            hidden, after = model.forward(token[None], Call(ops, slot=slot), self._before)
-            self._logits.copy_(model.logits(hidden)[0, 0], non_blocking=True)
-            return after
+        def step() -> None:
+            request = self._request.to(device, non_blocking=True)
+            # A kernel would be compiled anew for a position that is not 16-byte aligned.
+            position, token = request.split(1)
+            hidden, after = model.forward(token[None], Call(ops, position=position), self._buffers)
+            self._logits.copy_(ops.project(hidden, self._head)[0][0, 0], non_blocking=True)
+            _copy(_tensors(self._buffers, 0)[:2], _tensors(after, 0)[:2])
 
-        self._graph, self._after = _capture(step)
+        self._graph, _ = _capture(step)
 
     @torch.inference_mode()
     def advance(self, token: int, state: ModelState) -> tuple[Floats, ModelState]:
         """The next logits and state. `state` is left as it is."""
         length = state.length
         with self._lock:
-            self._request.numpy()[:] = token, length
-            _copy(_tensors(self._before, length), _tensors(state, length))
+            self._request.numpy()[:] = length, token
+            held, self._held = self._held, None  # an interrupted step leaves the buffers unknown
+            if state is not held:
+                _copy(_tensors(self._buffers, length), _tensors(state, length))
             self._graph.replay()
-            results = _tensors(self._after, length + 1)
+            results = _tensors(self._buffers, length + 1)
             copies = [[torch.empty_like(x) for x in kind] for kind in results]
             _copy(copies, results)
+            memories, windows, latents = copies
+            self._held = ModelState(
+                length + 1,
+                dict(zip(sorted(state.kda), map(KdaState, memories, windows), strict=True)),
+                dict(zip(sorted(state.latents), latents, strict=True)),
+            )
             torch.cuda.current_stream().synchronize()
-            logits = self._logits.numpy().copy()
-        memories, windows, latents = copies
-        return logits, ModelState(
-            length + 1,
-            dict(zip(sorted(state.kda), map(KdaState, memories, windows), strict=True)),
-            dict(zip(sorted(state.latents), latents, strict=True)),
-        )
+            return self._logits.numpy().copy(), self._held
 
 
 def _tensors(state: ModelState, length: int) -> list[list[Tensor]]:

@@ -14,6 +14,9 @@ from k3x_kernels.kda import in_place as kda_in_place
 from k3x_kernels.kda import pytorch as kda_pytorch
 from k3x_kernels.kda import reference as kda_reference
 from k3x_kernels.kda.limits import Gates
+from k3x_kernels.matmul import linear
+from k3x_kernels.mla import pytorch as mla_pytorch
+from k3x_kernels.mla import reference as mla_reference
 from k3x_kernels.moe import in_place as moe_in_place
 from k3x_kernels.moe import pytorch as moe_pytorch
 from k3x_kernels.moe import reference as moe_reference
@@ -31,6 +34,23 @@ class Ops(ABC):
     """
 
     name: str
+
+    def project(self, x: Tensor, *weights: Tensor) -> list[Tensor]:
+        """x Wᵀ for each weight [out, in], in that weight's dtype."""
+        return [linear(x.to(weight.dtype), weight) for weight in weights]
+
+    def normed_project(
+        self, x: Tensor, gain: Tensor, eps: float, weight: Tensor, add: Tensor | None = None
+    ) -> Tensor:
+        """RMSNorm(x) Wᵀ + add."""
+        product = linear(self.rms_norm(x, gain, eps), weight)
+        return product if add is None else product + add
+
+    def situ_project(
+        self, gate: Tensor, up: Tensor, gate_cap: float, up_cap: float, weight: Tensor
+    ) -> Tensor:
+        """SiTU-GLU(gate, up) Wᵀ."""
+        return linear(self.situ(gate, up, gate_cap, up_cap), weight)
 
     @abstractmethod
     def kda_inputs(
@@ -101,6 +121,17 @@ class Ops(ABC):
         return self.gated_norm(o, out_gate, gain, eps), window, state
 
     @abstractmethod
+    def mla_step(
+        self,
+        queries: Tensor,  # [B, 1, H, own + shared]
+        latents: Tensor,  # [B, T, rank + shared]
+        latent_up: Tensor,  # [H * (own + value), rank]
+        gate: Tensor,  # [B, 1, H, value]
+        position: Tensor | None,  # [1]: the token's row, if later rows are to be ignored
+    ) -> Tensor:
+        """One token's attention over the cache, times sigmoid(gate)."""
+
+    @abstractmethod
     def rms_norm(self, x: Tensor, weight: Tensor, eps: float) -> Tensor: ...
 
     @abstractmethod
@@ -158,6 +189,7 @@ class ReferenceOps(Ops):
     name = "reference"
     kda_inputs = staticmethod(kda_reference.kda_inputs)
     kda = staticmethod(kda_reference.kda)
+    mla_step = staticmethod(mla_reference.mla_step)
     rms_norm = staticmethod(pointwise_reference.rms_norm)
     gated_norm = staticmethod(pointwise_reference.gated_norm)
     situ = staticmethod(pointwise_reference.situ)
@@ -172,6 +204,7 @@ class TorchOps(Ops):
     name = "pytorch"
     kda_inputs = staticmethod(kda_pytorch.kda_inputs)
     kda = staticmethod(kda_pytorch.kda)
+    mla_step = staticmethod(mla_pytorch.mla_step)
     rms_norm = staticmethod(pointwise_pytorch.rms_norm)
     gated_norm = staticmethod(pointwise_pytorch.gated_norm)
     situ = staticmethod(pointwise_pytorch.situ)

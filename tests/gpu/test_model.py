@@ -47,6 +47,16 @@ def test_decoding_gives_the_golden_logits_and_keeps_earlier_states(cuda_golden):
     assert_same_logits(cuda_golden.advance(IDS[20:], states[20])[0], EXPECTED["logits"][-1])
 
 
+def test_two_sequences_that_take_turns_keep_their_own_states(golden, cuda_golden):
+    texts = IDS[:20], IDS[::-1][:20]
+    expected = [golden.trace(ids).logits for ids in texts]
+    states = [cuda_golden.advance(ids[:5])[1] for ids in texts]
+    for turn in (0, 0, 1, 0, 1, 1, 1, 0):
+        position = states[turn].length
+        logits, states[turn] = cuda_golden.advance([texts[turn][position]], states[turn])
+        assert_same_logits(logits, expected[turn][position])
+
+
 @pytest.mark.parametrize(
     "edit",
     [

@@ -44,6 +44,10 @@ def run_scaled_model_shapes(tokens):
     ops.kda(*ops.kda_inputs(*inputs, *gates)[:5], state)
     if tokens == 1:
         ops.kda_step(*inputs, gates, state, x, precise(64), 1e-5)
+    ops.mla_step(new(1, 1, 4, 64), new(1, tokens, 80), new(448, 64), new(1, 1, 4, 64), None)
+    ops.project(x.flatten(2), precise(64, 256), new(128, 256))
+    ops.normed_project(x.flatten(2), precise(256), 1e-5, new(256, 256), x.flatten(2))
+    ops.situ_project(x.flatten(2), x.flatten(2), *CAPS, new(256, 256))
     ops.gated_norm(x, x, precise(64), 1e-5)
     ops.situ(x, x, *CAPS)
     ops.normed_depth_read([x.flatten(2)] * 3, *precise(3, 256), 1e-5)

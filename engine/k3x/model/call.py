@@ -15,19 +15,12 @@ E = TypeVar("E", bound=Edit)
 
 
 @dataclass(frozen=True)
-class LatentSlot:
-    """Decoding at fixed shapes, for a CUDA graph: the latents are buffers, written in place."""
-
-    position: Tensor  # [1], the row that the new token takes
-    mask: Tensor  # [capacity], added to the scores: 0 up to that row and −∞ after it
-
-
-@dataclass(frozen=True)
 class Call:
     ops: Ops
     edits: tuple[Edit, ...] = ()
     recorder: Recorder | None = None
-    slot: LatentSlot | None = None
+    # A CUDA graph needs fixed shapes: the latents are then buffers, and this is the row to write.
+    position: Tensor | None = None
 
     def edits_of(self, kind: type[E], layer: int) -> list[E]:
         return [edit for edit in self.edits if isinstance(edit, kind) and edit.applies_to(layer)]

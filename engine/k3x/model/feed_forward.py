@@ -7,7 +7,6 @@ from k3x.config import Config
 from k3x.edits import DropRouterBias, SilenceExpert, SilenceShared, TopK
 from k3x.model.call import Call
 from k3x.model.weights import matrix, precise
-from k3x_kernels.matmul import linear
 
 
 class Mlp(nn.Module):
@@ -18,8 +17,8 @@ class Mlp(nn.Module):
         self.down = matrix(config.hidden_size, width, dtype=dtype)
 
     def forward(self, x: Tensor, call: Call) -> Tensor:
-        gate, up = linear(x, self.gate_up).chunk(2, -1)
-        return linear(call.ops.situ(gate, up, self.config.gate_cap, self.config.up_cap), self.down)
+        gate, up = call.ops.project(x, self.gate_up)[0].chunk(2, -1)
+        return call.ops.situ_project(gate, up, self.config.gate_cap, self.config.up_cap, self.down)
 
 
 class Moe(nn.Module):
@@ -42,34 +41,33 @@ class Moe(nn.Module):
 
     def forward(self, x: Tensor, call: Call) -> Tensor:
         c, ops = self.config, call.ops
-        experts, weights = self._route(x, call)
-        latent = linear(x, self.latent_down).flatten(0, 1)
-        mixed = ops.experts(
-            latent, experts, weights, self.expert_gate_up, self.expert_down, c.gate_cap, c.up_cap
-        )
-        output = linear(ops.rms_norm(mixed, self.latent_norm, c.eps), self.latent_up).view_as(x)
+        logits, latent = ops.project(x, self.router, self.latent_down)
+        routed = latent.flatten(0, 1), *self._route(logits, call)
+        mixed = ops.experts(*routed, self.expert_gate_up, self.expert_down, c.gate_cap, c.up_cap)
+        shared = None
         if self.shared is not None and not call.edits_of(SilenceShared, self.layer):
-            output = output + self.shared(x, call)
-        return output
+            shared = self.shared(x, call)
+        return ops.normed_project(
+            mixed.view_as(latent), self.latent_norm, c.eps, self.latent_up, add=shared
+        )
 
     def store_experts_by_column(self) -> None:
         """Same shapes and values, in the order that a CPU multiplies a few rows by fastest."""
         for weight in self.expert_gate_up, self.expert_down:
             weight.data = weight.mT.contiguous().mT
 
-    def _route(self, x: Tensor, call: Call) -> tuple[Tensor, Tensor]:
+    def _route(self, logits: Tensor, call: Call) -> tuple[Tensor, Tensor]:
         c = self.config
         top_k = [c.top_k, *(edit.k for edit in call.edits_of(TopK, self.layer))][-1]
         dropped = call.edits_of(DropRouterBias, self.layer)
         bias = torch.zeros_like(self.bias) if dropped else self.bias
-        logits = linear(x.flatten(0, 1).float(), self.router)
         experts, weights, scores = call.ops.route(
-            logits, bias, top_k, c.renormalize, c.routed_scale
+            logits.flatten(0, 1), bias, top_k, c.renormalize, c.routed_scale
         )
         for edit in call.edits_of(SilenceExpert, self.layer):
             weights = weights.masked_fill(experts == edit.expert, 0)
         if call.recorder is not None:
-            shape = (*x.shape[:2], -1)
+            shape = (*logits.shape[:2], -1)
             call.record(
                 f"layers.{self.layer}.moe",
                 experts=experts.view(shape),

@@ -11,7 +11,6 @@ from k3x.model.call import Call
 from k3x.model.state import KdaState
 from k3x.model.weights import matrix, precise
 from k3x_kernels.kda.limits import Gates
-from k3x_kernels.matmul import linear
 
 
 class Kda(nn.Module):
@@ -42,10 +41,11 @@ class Kda(nn.Module):
         c, ops = self.config, call.ops
         state = state or self.empty_state(x)
         by_head = (c.kda_heads, c.kda_head_dim)
-        qkv, gate, decay = linear(x, self.project_in).split(self.widths, -1)
+        wide, beta = ops.project(x, self.project_in, self.project_beta)
+        qkv, gate, decay = wide.split(self.widths, -1)
         gate = gate.unflatten(-1, by_head)
-        decay = linear(decay, self.decay_up).unflatten(-1, by_head)
-        raw = qkv, decay, linear(x, self.project_beta), self.conv, state.window
+        (decay,) = ops.project(decay, self.decay_up)
+        raw = qkv, decay.unflatten(-1, by_head), beta, self.conv, state.window
         gates = Gates(self.a_log, self.decay_bias, c.gate_lower_bound)
         if x.shape[1] == 1 and call.recorder is None and not call.edits:
             # Nothing looks inside this step, so a GPU runs all of the other branch as one kernel.
@@ -59,7 +59,8 @@ class Kda(nn.Module):
             output, memory = self._remember((q, k, v, log_decay, beta), state.memory, call, start)
             output = ops.gated_norm(output, gate, self.out_norm, c.eps)
             output = call.silence_heads(output, self.layer)
-        return linear(output.flatten(2), self.project_out), KdaState(memory, window)
+        (update,) = ops.project(output.flatten(2), self.project_out)
+        return update, KdaState(memory, window)
 
     def empty_state(self, x: Tensor) -> KdaState:
         c, batch = self.config, x.shape[0]

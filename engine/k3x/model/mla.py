@@ -29,20 +29,22 @@ class Mla(nn.Module):
 
     def forward(self, x: Tensor, call: Call, cached: Tensor | None) -> tuple[Tensor, Tensor]:
         ops, heads = call.ops, self.config.mla_heads
-        query, latent, shared_key, gate = linear(x, self.project_in).split(self.widths, -1)
-        query = ops.rms_norm(query, self.query_norm, INNER_EPS)
-        queries = linear(query, self.query_up).unflatten(-1, (heads, -1))
+        (wide,) = ops.project(x, self.project_in)
+        query, latent, shared_key, gate = wide.split(self.widths, -1)
+        queries = ops.normed_project(query, self.query_norm, INNER_EPS, self.query_up)
+        queries, gate = queries.unflatten(-1, (heads, -1)), gate.unflatten(-1, (heads, -1))
         latents = torch.cat([ops.rms_norm(latent, self.latent_norm, INNER_EPS), shared_key], -1)
-        if cached is not None and call.slot is not None:
-            latents = cached.index_copy_(1, call.slot.position, latents)
+        if cached is not None and call.position is not None:
+            latents = cached.index_copy_(1, call.position, latents)
         elif cached is not None:
             latents = torch.cat([cached, latents], 1)
         if x.shape[1] == 1 and call.recorder is None:
-            output = self._attend_absorbed(queries, latents, call)
+            # Decoding moves the query into the latent space, and rebuilds no key or value.
+            output = ops.mla_step(queries, latents, self.latent_up, gate, call.position)
         else:
-            output = self._attend_expanded(queries, latents, call)
-        output = call.silence_heads(output, self.layer).flatten(2) * gate.sigmoid()
-        return linear(output, self.project_out), latents
+            output = gate.sigmoid() * self._attend_expanded(queries, latents, call)
+        (update,) = ops.project(call.silence_heads(output, self.layer).flatten(2), self.project_out)
+        return update, latents
 
     def _attend_expanded(self, queries: Tensor, latents: Tensor, call: Call) -> Tensor:
         """Prefill: rebuild every head's keys and values from the latents."""
@@ -70,16 +72,3 @@ class Mla(nn.Module):
             is_causal=mask is None,
             scale=self.scale,
         ).transpose(1, 2)
-
-    def _attend_absorbed(self, queries: Tensor, latents: Tensor, call: Call) -> Tensor:
-        """Decode: move the query into the latent space, and never rebuild a key or a value."""
-        c = self.config
-        by_head = self.latent_up.unflatten(0, (c.mla_heads, -1))
-        key_up, value_up = by_head.split([c.qk_head_dim, c.v_head_dim], 1)
-        own, shared = queries[:, 0].split([c.qk_head_dim, c.shared_key_dim], -1)
-        absorbed = torch.cat([(own.transpose(0, 1) @ key_up).transpose(0, 1), shared], -1)
-        mask = latents.new_zeros(1, dtype=torch.float32) if call.slot is None else call.slot.mask
-        weights = torch.add(mask, absorbed @ latents.mT, alpha=self.scale).softmax(-1)
-        mixed = weights.to(latents.dtype) @ latents[..., : c.kv_rank]
-        output: Tensor = (mixed.transpose(0, 1) @ value_up.mT).transpose(0, 1)
-        return output[:, None]

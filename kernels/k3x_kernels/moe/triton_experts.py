@@ -32,17 +32,22 @@ class Tiling(NamedTuple):
     down: Matmul
 
 
-def choose_tiling(dtype: torch.dtype, packed: bool, expert_size: int, load: float) -> Tiling:
-    """`load` is tokens per expert. Small experts ignore it, so no prompt length compiles anew."""
+def choose_tiling(dtype: torch.dtype, packed: bool, expert_size: int, load: float | None) -> Tiling:
+    """`load` is tokens per expert, or None for a lone token.
+
+    Small experts have one tiling for all longer prompts, so that no length compiles anew.
+    """
     if dtype == torch.float32:
         return Tiling(
             16, Matmul(32, 64 if packed else 32, 4, 1), Matmul(32, 64 if packed else 32, 4, 1)
         )
     if packed:
         return Tiling(16, Matmul(64, 256, 4, 3), Matmul(64, 256, 4, 3))
+    if expert_size < 1 << 20 and load is None:
+        return Tiling(8, Matmul(16, 128, 1, 1), Matmul(16, 128, 1, 1))
     if expert_size < 1 << 20:
         return Tiling(64, Matmul(32, 64, 4, 2), Matmul(128, 32, 4, 3))
-    if load <= 16:
+    if load is None or load <= 16:
         return Tiling(16, Matmul(64, 128, 4, 4), Matmul(64, 128, 4, 4))
     return Tiling(128, Matmul(128, 64, 8, 4), Matmul(256, 64, 8, 4))
 
@@ -150,7 +155,7 @@ def experts(
     packed = isinstance(gate_up, Packed)
     (w13, scales13), (w2, scales2) = _pointers(gate_up, x), _pointers(down, x)
     E, F = w13.shape[0], w13.shape[1] // 2
-    BM, up, back = choose_tiling(x.dtype, packed, L * F, pairs / E)
+    BM, up, back = choose_tiling(x.dtype, packed, L * F, None if tokens == 1 else pairs / E)
     x, experts = deal_into_planes(x) if packed else x.contiguous(), experts.contiguous()
     order = None if tokens == 1 else sort_into_tiles(experts, E, BM)
     tiles = pairs if order is None else order.shape[0]

@@ -1,0 +1,1 @@
+"""Multi-head Latent Attention for one new token, straight from the cached latents."""
