@@ -81,6 +81,7 @@ class GraphDecoder:
         self._lock = threading.Lock()
         self._request = torch.zeros(2, dtype=torch.int64, pin_memory=True)  # position, token
         self._logits = torch.empty(model.config.vocab_size, pin_memory=True)
+        self._logits_ready = torch.cuda.Event()
         device = model.head.device
         _, example = model(torch.zeros(1, 1, dtype=torch.int64, device=device), Call(ops))
         latents = {i: x.new_zeros(1, capacity, x.shape[-1]) for i, x in example.latents.items()}
@@ -108,6 +109,7 @@ class GraphDecoder:
             if state is not held:
                 _copy(_tensors(self._buffers, length), _tensors(state, length))
             self._graph.replay()
+            self._logits_ready.record()
             results = _tensors(self._buffers, length + 1)
             copies = [[torch.empty_like(x) for x in kind] for kind in results]
             _copy(copies, results)
@@ -117,7 +119,7 @@ class GraphDecoder:
                 dict(zip(sorted(state.kda), map(KdaState, memories, windows), strict=True)),
                 dict(zip(sorted(state.latents), latents, strict=True)),
             )
-            torch.cuda.current_stream().synchronize()
+            self._logits_ready.synchronize()  # the copy out ends while the caller samples
             return self._logits.numpy().copy(), self._held
 
 
