@@ -1,11 +1,13 @@
 """The real site behind a password and a base path, with its files and connections watched."""
 
 import re
+import shutil
 import subprocess
 import sys
 
 import psutil
 import pytest
+import streamlit
 from harness.server import ROOT, running_server, wait_until
 from harness.visitor import Visitor, direct_session, open_socket
 from websockets.exceptions import InvalidStatus
@@ -104,6 +106,12 @@ def test_stopping_the_server_stops_its_worker(server):
     (worker,) = psutil.Process(server.process.pid).children()
     server.stop()
     assert not worker.is_running()
+
+
+def test_it_starts_when_streamlit_is_installed_outside_site_packages(tmp_path):
+    shutil.copytree(streamlit.__path__[0], tmp_path / "streamlit")
+    with running_server("--device", "cpu", env={"PYTHONPATH": str(tmp_path)}) as moved:
+        assert '<div id="root">' in direct_session().get(moved.url).text
 
 
 def test_a_pages_failure_is_logged_and_shown_without_its_message(tmp_path):

@@ -17,6 +17,8 @@ def streamlit_options(address: Address, hosted: bool) -> dict[str, Any]:
     """Passed as flags, so they hold from any directory and beat the user's own Streamlit files."""
     packaged = tomllib.loads(STREAMLIT_CONFIG.read_text(encoding="utf-8"))
     return dict(_flatten(packaged)) | {
+        # Streamlit turns this on when it is installed outside site-packages, and then cannot start.
+        "global.developmentMode": False,
         "server.address": address.host,
         "server.port": address.port,
         "server.baseUrlPath": address.base.lstrip("/"),
