@@ -9,6 +9,7 @@ import yaml
 
 from k3x.prompts import Prompt, read_prompts
 from k3x_app.locations import CONTENT
+from k3x_app.ui.binding import bind
 from k3x_app.uploads import Shelf, shelf, uploader
 
 OWN = "own"
@@ -40,20 +41,23 @@ def choose_workload(key: str, opening: str) -> Workload | None:
     titles = {name: example.title for name, example in examples.items()} | {OWN: "Your files"}
     if (linked := st.query_params.pop("workload", None)) in titles:
         st.session_state[key] = linked
-    st.session_state.setdefault(key, OWN if files.files else opening)
+    chosen: str = st.session_state.setdefault(key, OWN if files.files else opening)
+
+    def choose(name: str) -> None:
+        st.session_state[key] = name
+
     st.pills(
         "Requests from",
         list(titles),
+        default=chosen,
         format_func=titles.__getitem__,
-        key=key,
         required=True,
-        persist_state="session",
         label_visibility="collapsed",
+        **bind(f"{key}-choice", chosen, choose),
     )
-    chosen: str = st.session_state[key]
     if chosen != OWN:
         st.caption(examples[chosen].about)
-    uploader(files, f"{key}-files", on_change=lambda: st.session_state.update({key: OWN}))
+    uploader(files, f"{key}-files", on_change=lambda: choose(OWN))
     return own_workload(files) if chosen == OWN else examples[chosen]
 
 

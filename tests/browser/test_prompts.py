@@ -88,6 +88,7 @@ def test_choices_are_asked_for_and_a_failure_keeps_the_rest(visit):
     upload(page, [sample("broken.jsonl")], "line 2 is not JSON")
     expect(page.get_by_role("button", name="Run all 4")).to_be_visible()
     page.get_by_role("button", name="Remove").first.click()
+    expect(page.get_by_role("button", name="Run all 2")).to_be_visible()
     page.get_by_role("button", name="Run a sample of").click()
     expect(figure(page, "table")).to_contain_text("1 of 2")
 

@@ -7,6 +7,7 @@ from k3x_app import ui
 from k3x_app.examples import example_named, examples
 from k3x_app.jobs import compare as jobs
 from k3x_app.laboratory.style import laboratory_style
+from k3x_app.ui.binding import bind
 from k3x_app.ui.links import PageSettings
 from k3x_app.worker import Run, ask
 
@@ -23,19 +24,18 @@ def use_example(name: str | None) -> None:
 
 def second_prompt(run: Run, from_end: bool) -> jobs.Pair:
     with st.container(key="k3-second", gap="xsmall"):
-        text = st.text_area(
-            "Second prompt", key="compare-text", height="content", persist_state="session"
-        )
-        state["compare-example"] = example_named(text)
+        text = state["compare-text"]
+        bound = bind("compare-typed", text, lambda typed: state.update({"compare-text": typed}))
+        st.text_area("Second prompt", text, height="content", **bound)
         st.pills(
             "Examples for the second prompt",
             list(known),
-            key="compare-example",
+            default=example_named(text),
             format_func=lambda name: ui.literal(known[name].title),
             label_visibility="collapsed",
             size="small",
             wrap=True,
-            on_change=lambda: use_example(state["compare-example"]),
+            **bind("compare-example", example_named(text), use_example),
         )
     runs = (run, Run(text, run.edits))
     return jobs.Pair(runs, ("First", "Second"), from_end, ui.focus().window_start)

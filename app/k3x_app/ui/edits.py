@@ -8,6 +8,7 @@ import streamlit as st
 
 from k3x.edits import Edit
 from k3x_app.jobs import edit_effect as jobs
+from k3x_app.ui.binding import bind
 from k3x_app.ui.figures import figure
 from k3x_app.ui.state import focus, show
 from k3x_app.ui.text import literal
@@ -28,9 +29,12 @@ def toggle_edit(edit: Edit) -> None:
 
 def edit_switch(label: str, edit: Edit, help: str | None = None) -> None:
     """A switch that is on while `edit` is active, however it came to be."""
-    key = f"k3-switch-{edit}"
-    st.session_state[key] = edit in focus().edits
-    st.toggle(label, key=key, help=help, on_change=toggle_edit, args=(edit,))
+    active = edit in focus().edits
+
+    def switch(on: bool) -> None:
+        replace_edits(lambda other: other == edit, edit if on else None)
+
+    st.toggle(label, active, help=help, **bind(f"k3-switch-{edit}", active, switch))
 
 
 def edits_bar() -> None:
@@ -69,13 +73,12 @@ def edit_slider(
     label: str, values: Sequence[T], current: T, edit_for: Callable[[T], Edit | None], kind: type
 ) -> None:
     """A slider for the active edit of one kind. `edit_for` gives None for "as trained"."""
-    key = f"k3-slider-{label}"
-    st.session_state[key] = current
 
-    def change() -> None:
-        replace_edits(lambda edit: isinstance(edit, kind), edit_for(st.session_state[key]))
+    def change(value: T) -> None:
+        replace_edits(lambda edit: isinstance(edit, kind), edit_for(value))
 
-    st.select_slider(label, sorted({*values, current}), key=key, on_change=change, width=260)
+    bound = bind(f"k3-slider-{label}", current, change)
+    st.select_slider(label, sorted({*values, current}), current, width=260, **bound)
 
 
 @contextmanager

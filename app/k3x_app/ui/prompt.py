@@ -8,6 +8,7 @@ from k3x_app.examples import examples
 from k3x_app.jobs.tokens import WINDOW, prompt_key, window
 from k3x_app.laboratory import trace_file
 from k3x_app.ui import links
+from k3x_app.ui.binding import bind
 from k3x_app.ui.edits import edits_bar
 from k3x_app.ui.figures import figure
 from k3x_app.ui.navigation import current_route
@@ -44,35 +45,27 @@ def prompt_box(*, bar: bool = True, linked: links.PageSettings | None = None) ->
 
 
 def _text_box() -> None:
-    # Text that was set from elsewhere gets a new box. Writing it into the old one on every run
-    # would wipe what the visitor is typing.
-    state, text = st.session_state, focus().text
-    if state.get(f"k3-typed-{state.setdefault('k3-box', 0)}", text) != text:
-        state["k3-box"] += 1
-    key = f"k3-typed-{state['k3-box']}"
     st.text_area(
         "Prompt",
-        text,
-        key=key,
+        focus().text,
         height="content",
         label_visibility="collapsed",
         placeholder="Type anything. The model knows some English and Python.",
-        on_change=lambda: show(text=state[key]),
+        **bind("k3-typed", focus().text, lambda text: show(text=text)),
     )
 
 
 def _examples() -> None:
-    known = examples()
-    st.session_state["k3-example"] = focus().example
+    known, chosen = examples(), focus().example
     st.pills(
         "Examples",
         list(known),
-        key="k3-example",
+        default=chosen,
         format_func=lambda name: literal(known[name].title),
         label_visibility="collapsed",
         size="small",
         wrap=True,
-        on_change=lambda: show(example=st.session_state["k3-example"] or focus().example),
+        **bind("k3-example", chosen, lambda name: show(example=name or focus().example)),
     )
 
 
@@ -108,11 +101,11 @@ def _window_slider() -> None:
     if len(now.ids) <= WINDOW:
         return
 
-    def move() -> None:
-        now.window_start = st.session_state["k3-window"]
+    def move(start: int) -> None:
+        now.window_start = start
 
-    st.session_state["k3-window"] = now.window_start
-    st.slider("Window start", 0, len(now.ids) - WINDOW, key="k3-window", on_change=move)
+    bound = bind("k3-window", now.window_start, move)
+    st.slider("Window start", 0, len(now.ids) - WINDOW, now.window_start, **bound)
     st.caption(
         f"The model reads all {len(now.ids):,} tokens. The figures show tokens "
         f"{now.window_start:,} to {now.window_start + WINDOW - 1:,}."
