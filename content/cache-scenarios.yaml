@@ -73,9 +73,9 @@ timestamp:
 
 eviction:
   title: Too little room
-  about: Three people share a cache too small for them all. Raise the capacity to help Ada.
-  capacity_mib: 2
-  opens_on: 3
+  about: Five people share a cache too small for them all. Raise the capacity to help Ada.
+  capacity_mib: 3 # four checkpoints, in float32 and in bfloat16
+  opens_on: 5
   requests:
     Ada begins: |
       Ada: Please read this, and wait for my question.
@@ -84,9 +84,13 @@ eviction:
       Bo: I have six eggs, some flour and half a bottle of milk. What can I cook tonight that takes less than an hour?
     Cy begins: |
       Cy: My train leaves at ten past eight and the station is a long walk away. When should I leave the house?
+    Di begins: |
+      Di: The leaves of my lemon tree are turning yellow at the edges. Am I giving it too much water?
+    Ed begins: |
+      Ed: I need a name for a small grey cat who sleeps all day and sings all night.
     Ada returns: |
       {0}assistant: I have read it.
       Ada: What stands out?
-    Cy returns: |
-      {2}assistant: How fast do you walk?
-      Cy: Slowly, with a bag.
+    Di returns: |
+      {3}assistant: How often do you water it?
+      Di: Every day, in the evening.

@@ -2,6 +2,7 @@
 
 import pytest
 
+import k3x
 from k3x.edits import NoDelta
 from k3x.errors import InputError
 from k3x_app.blob import unpack
@@ -11,6 +12,12 @@ from k3x_app.jobs import cache, traffic
 from k3x_app.workloads import example_workloads
 
 TURN, BLOCK, ATTENTION = range(3)
+
+
+@pytest.fixture(scope="module", params=["float32", "bfloat16"])
+def engine(request):
+    """A GPU runs in bfloat16, where more fits in the same capacity."""
+    return k3x.load(device="cpu", dtype=request.param)
 
 
 @pytest.fixture
@@ -43,9 +50,9 @@ def test_a_timestamp_spoils_a_hit_only_at_the_top(play):
 
 
 def test_too_little_room_costs_ada_her_checkpoint(play):
-    *_, ada, cy = play("eviction")
-    assert cy["hit"] > 0 == ada["hit"] < ada["lost_checkpoint"] <= ada["matched"]
-    assert play("eviction", capacity_mib=4)[3]["hit"] == ada["lost_checkpoint"]
+    *_, ada, di = play("eviction")
+    assert di["hit"] > 0 == ada["hit"] < ada["lost_checkpoint"] <= ada["matched"]
+    assert play("eviction", capacity_mib=4)[-2]["hit"] == ada["lost_checkpoint"]
 
 
 def test_branches_follow_repeats_prefixes_and_edits(run_job):

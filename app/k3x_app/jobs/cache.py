@@ -111,6 +111,7 @@ def against_cold(space: Workspace, warm: Replay) -> Steps[bytes]:
         )
     engine = space.engine
     header = {"vocabulary": engine.config.vocab_size, "runtime": str(engine.runtime)}
+    header |= {"dtype": engine.runtime.dtype, "gpu": engine.device.type == "cuda"}
     return pack(header | {"selection": warm.selection, "requests": rows})
 
 

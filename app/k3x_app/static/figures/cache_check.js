@@ -19,8 +19,12 @@ const milliseconds = (seconds) => `${whole(Math.round(1000 * seconds))} ms`;
 
 /** @type {import("../lib/index.js").Draw} */
 export default function draw(ctx) {
-  /** @type {{requests: Check[], vocabulary: number, runtime: string}} */
-  const { requests, vocabulary, runtime } = ctx.header;
+  /** @type {{requests: Check[], vocabulary: number, runtime: string, dtype: string, gpu: boolean}} */
+  const { requests, vocabulary, runtime, dtype, gpu } = ctx.header;
+  const coarse = dtype === "bfloat16" ? " in bfloat16, which keeps two to three digits" : "";
+  const launchBound = gpu
+    ? "On a GPU, a model this small spends nearly all that time starting kernels, so skipping tokens saves little. "
+    : "";
   const selection = selectedRequest(ctx);
   const figure = frame(ctx, {
     title: "Less work, the same answer",
@@ -65,10 +69,10 @@ export default function draw(ctx) {
     figure.setNotice(
       el("b", {}, `Request ${index} `),
       hit
-        ? `took ${milliseconds(seconds[0])} warm and ${milliseconds(seconds[1])} cold. `
+        ? `took ${milliseconds(seconds[0])} warm and ${milliseconds(seconds[1])} cold. ${launchBound}`
         : "reused nothing, so both runs did the same work. ",
       gap
-        ? `None of its ${counted(vocabulary, "logit")} moved by more than ${short(gap)}: the same sums, rounded in another order.`
+        ? `None of its ${counted(vocabulary, "logit")} moved by more than ${short(gap)}: the same sums, rounded in another order${coarse}.`
         : `All ${counted(vocabulary, "logit")} are identical.`,
     );
   });
