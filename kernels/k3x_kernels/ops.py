@@ -37,7 +37,8 @@ class Ops(ABC):
 
     def project(self, x: Tensor, *weights: Tensor) -> list[Tensor]:
         """x Wᵀ for each weight [out, in], in that weight's dtype."""
-        return [linear(x.to(weight.dtype), weight) for weight in weights]
+        # Even a `to` that does nothing costs a CPU 2% of a decoding step.
+        return [linear(x if x.dtype == w.dtype else x.to(w.dtype), w) for w in weights]
 
     def normed_project(
         self, x: Tensor, gain: Tensor, eps: float, weight: Tensor, add: Tensor | None = None
