@@ -11,7 +11,8 @@ def bind(name: str, value: object, apply: Callable[[Any], object]) -> dict[str, 
 
     The browser repeats every widget's value in each message. In one sent before a change from
     elsewhere was drawn, that looks like a change back. So such a change gets a new widget, and
-    the old one's repeats are ignored.
+    the old one's repeats are ignored. Setting the value on every run would also wipe what the
+    visitor is typing.
     """
     state, counter = st.session_state, f"{name}-replaced"
     if state.get(f"{name}-{state.setdefault(counter, 0)}", value) != value:

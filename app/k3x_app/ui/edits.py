@@ -23,18 +23,19 @@ def replace_edits(old: Callable[[Edit], bool], new: Edit | None) -> None:
     show(edits=kept if new is None else [*kept, new])
 
 
+def _set_edit(edit: Edit, on: bool) -> None:
+    replace_edits(lambda other: other == edit, edit if on else None)
+
+
 def toggle_edit(edit: Edit) -> None:
-    replace_edits(lambda other: other == edit, None if edit in focus().edits else edit)
+    _set_edit(edit, edit not in focus().edits)
 
 
 def edit_switch(label: str, edit: Edit, help: str | None = None) -> None:
     """A switch that is on while `edit` is active, however it came to be."""
     active = edit in focus().edits
-
-    def switch(on: bool) -> None:
-        replace_edits(lambda other: other == edit, edit if on else None)
-
-    st.toggle(label, active, help=help, **bind(f"k3-switch-{edit}", active, switch))
+    bound = bind(f"k3-switch-{edit}", active, lambda on: _set_edit(edit, on))
+    st.toggle(label, active, help=help, **bound)
 
 
 def edits_bar() -> None:
