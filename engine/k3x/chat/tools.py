@@ -35,7 +35,7 @@ BUILT_IN = {"calculator": CALCULATOR, "lookup": LOOKUP}
 
 
 def calculate(expression: str) -> str:
-    """Exact +, −, × and ÷ with brackets, rounded to four decimals at the end."""
+    """Exact +, −, × and ÷ with brackets, rounded at the end to four decimals or more."""
     if len(expression) > _LONGEST_EXPRESSION:
         return f"Error: the expression is over {_LONGEST_EXPRESSION} characters."
     plain = expression.translate(str.maketrans("×÷−", "*/-")).strip()
@@ -47,9 +47,11 @@ def calculate(expression: str) -> str:
         return "Error: division by zero."
     except (SyntaxError, ValueError):
         return "Error: only numbers, + - * / and brackets are allowed."
-    whole, part = divmod(abs(round(value * 10_000)), 10_000)
-    sign = "-" if value < 0 and (whole or part) else ""
-    return f"{sign}{whole}.{part:04}".rstrip("0").rstrip(".")
+    places = 4
+    while 0 < abs(value) * 10**places < 100:  # three digits at least, or a small value would be 0
+        places += 1
+    whole, part = divmod(abs(round(value * 10**places)), 10**places)
+    return f"{'-' * (value < 0)}{whole}.{part:0{places}}".rstrip("0").rstrip(".")
 
 
 def _value(node: ast.expr) -> Fraction:

@@ -16,7 +16,7 @@ from numpy.typing import NDArray
 from k3x.chat.format import ChatTokenizer, Conversation, Encoded, encode
 from k3x.post_training.data.dialogue import Dialogue, without_thinking
 from k3x.post_training.data.lexicon import Lexicon
-from k3x.post_training.recipe import ENGLISH_WEIGHT, ChatRecipe
+from k3x.post_training.recipe import ENGLISH_WEIGHT, ChatRecipe, english_rows
 from k3x.vision.picture import MAX_TOKENS, MERGE, PATCH_VALUES, Picture, Pixels
 
 ENGLISH = "english.json"  # the base's own samples
@@ -57,10 +57,10 @@ class Source:
         self.lexicon = Lexicon.of(self.tokenizer, self.english[:_LEXICON_TEXTS])
 
     def batch(self, seed: str, long: bool) -> Batch:
-        """A conversation a row. The last eighth of the rows are the base's own text."""
+        """A conversation a row, and then the base's own text."""
         random, (rows, length) = Random(seed), self.recipe.shape(long)
         batch, slots = Batch.empty(rows, length, self.recipe.pictures), 0
-        english_from = rows - max(1, rows // 8)
+        english_from = rows - english_rows(rows)
         for row in range(english_from):
             encoded = self._conversation(random, length, self.recipe.pictures - slots)
             batch.put(row, encoded.ids, encoded.mask)

@@ -14,7 +14,8 @@ from torch.nn.functional import cross_entropy, linear, pad
 from k3x.chat.weights import Variant, is_rounded, learned_weights, new_variant
 from k3x.model.call import Call
 from k3x.post_training.batches import Batch
-from k3x.post_training.recipe import ENGLISH_WEIGHT, ChatRecipe
+from k3x.post_training.keeper import Keeper
+from k3x.post_training.recipe import ChatRecipe, english_rows
 from k3x.training.optimiser import Optimiser, copy_all
 from k3x_kernels import TorchOps, mxfp4
 
@@ -48,6 +49,10 @@ def _token_losses(logits: Tensor, targets: Tensor) -> Tensor:
     return cross_entropy(logits.float(), targets, reduction="none")
 
 
+def _mean(losses: Tensor, counted: Tensor) -> Tensor:
+    return (losses * counted).sum() / counted.sum().clamp(min=1)
+
+
 class Learner:
     def __init__(self, base: Path, recipe: ChatRecipe, device: torch.device) -> None:
         self.recipe, self.device = recipe, device
@@ -60,6 +65,7 @@ class Learner:
             self._call, dtype = Call(GpuTrainingOps()), torch.bfloat16
             self._losses = compiled(_token_losses)
         self.variant = new_variant(base, dtype).to(device)
+        self._keeper = Keeper(new_variant(base, dtype).to(device))
         self.master = new_variant(base).model.to(device)
         for model in self.master, self.variant.model:
             for weight in learned_weights(model).values():
@@ -152,16 +158,20 @@ class Learner:
     def _step(self, ids: Tensor, weights: Tensor, *pictures: Tensor) -> Tensor:
         model, tower = self.variant.model, self.variant.tower
         hidden, _ = model(self.embed(ids[:, :-1], *pictures), self._call)
-        losses = self._losses(linear(hidden.flatten(0, 1), model.head), ids[:, 1:].flatten())
-        weights = weights.flatten()
-        (losses * weights).mean().backward()
+        talk = len(ids) - english_rows(len(ids))
+        logits = linear(hidden[:talk].flatten(0, 1), model.head)
+        replies = self._losses(logits, ids[:talk, 1:].flatten()).view(talk, -1)
+        english = linear(hidden[talk:], model.head).float().log_softmax(-1)
+        imitation = -(english * self._keeper.targets(ids[talk:])).sum(-1)
+        (torch.cat([replies, imitation]) * weights).mean().backward()
         self.optimiser.step()
         torch.nn.utils.clip_grad_norm_(tower.parameters(), 1)
         self._tower_optimiser.step()
         model.zero_grad()
         tower.zero_grad()
-        kinds = torch.stack([weights == 1, weights == ENGLISH_WEIGHT])
-        return (kinds * losses.detach()).sum(1) / kinds.sum(1).clamp(min=1)
+        surprise = -english.detach().gather(-1, ids[talk:, 1:, None])[..., 0]
+        means = _mean(replies.detach(), weights[:talk] == 1), _mean(surprise, weights[talk:] > 0)
+        return torch.stack(means)
 
     @torch.no_grad()
     def _seed_new_tokens(self) -> None:

@@ -13,6 +13,11 @@ GROUP = 8  # rollouts a problem
 ENGLISH_WEIGHT = 0.5  # of a token of the base's own text, against one of a reply
 
 
+def english_rows(rows: int) -> int:
+    """The last eighth of a batch's rows are the base's own text."""
+    return max(1, rows // 8)
+
+
 @dataclass(frozen=True)
 class ChatRecipe:
     seed: int = 0

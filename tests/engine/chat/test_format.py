@@ -157,7 +157,13 @@ def test_a_bad_effort_tool_or_missing_result_is_refused():
 
 @pytest.mark.parametrize(
     ("expression", "value"),
-    [("0.1 + 0.2", "0.3"), ("(2 + 3) × 20", "100"), ("-2 / 3", "-0.6667"), ("007 - 7", "0")],
+    [
+        ("0.1 + 0.2", "0.3"),
+        ("(2 + 3) × 20", "100"),
+        ("-2 / 3", "-0.6667"),
+        ("007 - 7", "0"),
+        ("-1 / 70000", "-0.0000143"),
+    ],
 )
 def test_the_calculator_is_exact(expression, value):
     assert calculate(expression) == value

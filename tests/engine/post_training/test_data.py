@@ -77,4 +77,4 @@ def test_a_batch_puts_pictures_on_their_pads_and_learns_only_replies(tmp_path):
         assert batch.weights.size == 16 * 512
         assert batch.places[batch.places < inputs.size].tolist() == pads.tolist() != []
         learned = TOKENIZER.decode(targets[batch.weights.flatten() == 1].tolist())
-        assert "The sum is" in learned and "role=" not in learned
+        assert "Just talk." in learned and "role=" not in learned

@@ -8,12 +8,13 @@ import torch
 
 import k3x
 from k3x.chat.format import Conversation, Message, encode
-from k3x.chat.weights import FILE, read_variant, write_variant
+from k3x.chat.weights import FILE, new_variant, read_variant, write_variant
 from k3x.checkpoint import reports
 from k3x.evaluation.held_out import pieces
 from k3x.post_training import attempts, showcase
 from k3x.post_training.batches import ENGLISH, Supply
 from k3x.post_training.data.dialogue import Problem
+from k3x.post_training.keeper import Keeper
 from k3x.post_training.learner import Learner
 from k3x.post_training.policy import Policy
 from k3x.post_training.recipe import ChatRecipe
@@ -146,3 +147,13 @@ def test_a_run_makes_a_variant_that_loads_and_resumes(tiny_base, tmp_path, monke
 def test_an_option_that_does_not_fit_is_refused(tmp_path, capsys, options, words):
     assert main(["train", str(tmp_path), *options]) == 2
     assert words in capsys.readouterr().err
+
+
+def test_english_is_the_bases_distribution_except_where_the_base_spells_otherwise(tiny_base):
+    variant, base = new_variant(tiny_base), k3x.load(tiny_base, "cpu")
+    ids = variant.tokenizer.encode("She has 7")
+    targets = Keeper(variant).targets(torch.tensor([ids]))[0]
+    assert variant.tokenizer.decode(ids[-1:]) == "7" and targets[-1, ids[-1]] == 1
+    expected = torch.from_numpy(base.advance(ids[:1])[0]).softmax(-1)
+    assert torch.allclose(targets[0, : len(expected)], expected, atol=1e-5)
+    assert not targets[0, len(expected) :].any()

@@ -69,7 +69,8 @@ def sum_of_numbers(setting: Setting) -> Exchange:
 
 def other_arithmetic(setting: Setting) -> Exchange:
     random, typist = setting.random, setting.typist
-    signs = random.choices("++--***//", k=random.choices((1, 2, 3), (7, 2, 1))[0])
+    shares = (7, 2, 1) if setting.held_out else (5, 3, 2)
+    signs = random.choices("++--***//", k=random.choices((1, 2, 3), shares)[0])
     terms = [_operand(setting) for _ in range(len(signs) + 1)]
     if set(signs) == {"+"}:  # too much for the model alone
         terms[random.randrange(len(terms))] = _awkward(setting)
@@ -80,7 +81,7 @@ def other_arithmetic(setting: Setting) -> Exchange:
     pairs = list(zip(signs, terms[1:], strict=True))
     expression = terms[0] + "".join(f" {sign} {term}" for sign, term in pairs)
     typed = terms[0] + "".join(spellings[sign] + term for sign, term in pairs)
-    if setting.chance(0.15):
+    if setting.chance(0.15 if setting.held_out else 0.3):
         typed = re.sub(r"(?<![\d.])\d{4,}", lambda whole: f"{int(whole[0]):,}", typed)
     request = typist.say("expression", expression=typed)
     if not setting.held_out and setting.chance(0.18):

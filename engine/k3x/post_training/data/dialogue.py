@@ -49,7 +49,7 @@ class Dialogue:
     def __init__(self, setting: Setting) -> None:
         self.setting = setting
         self.messages: list[Message] = []
-        self.sees = setting.chance(0.6)
+        self.sees = setting.chance(0.2 if setting.tools else 0.7)
         self.personal = setting.chance(0.3)
         if setting.chance(0.15):
             count = setting.random.choice([1, 1, 2, 3])
@@ -58,7 +58,7 @@ class Dialogue:
 
     @classmethod
     def for_training(cls, random: Random, lexicon: Lexicon, settled: bool = False) -> "Dialogue":
-        tools = random_tools(random, lexicon) if random.random() < 0.4 else {}
+        tools = random_tools(random, lexicon) if random.random() < 0.48 else {}
         return cls(Setting(random, lexicon, random.choice(EFFORTS), settled=settled, tools=tools))
 
     def conversation(self, messages: list[Message]) -> Conversation:
@@ -91,9 +91,9 @@ class Dialogue:
         looks_up = "lookup" in s.tools or "weather" in s.tools
         weights: dict[Skill, float] = {
             arithmetic.sum_of_numbers: 14 if "calculator" in s.tools else 30,
-            arithmetic.other_arithmetic: 24 if "calculator" in s.tools else 4,
+            arithmetic.other_arithmetic: 34 if "calculator" in s.tools else 4,
             links.follow_links: 22,
-            lookup.question_of_fact: 50 if looks_up else 3,
+            lookup.question_of_fact: 75 if looks_up else 3,
             recall.tell: 30 if self.personal else 3,
             recall.ask: (40 if self.personal else 12) if s.facts else 1.5,
             talk.story: 4,

@@ -62,6 +62,11 @@ class Lexicon:
     def phrase(self, random: Random, longest: int = 3) -> str:
         return " ".join(self.word(random) for _ in range(random.randint(1, longest)))
 
+    def jumble(self, random: Random, longest: int) -> str:
+        """Words and names that nothing but copying can predict."""
+        kinds = random.choices([self.word, self.name], (3, 1), k=random.randint(1, longest))
+        return " ".join(kind(random) for kind in kinds)
+
     def name(self, random: Random) -> str:
         kind = random.random()
         if kind < 0.3:

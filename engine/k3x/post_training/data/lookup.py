@@ -21,14 +21,14 @@ def question_of_fact(setting: Setting) -> Exchange:
         entity = random.choice([lexicon.name(random), lexicon.word(random)])
     if setting.chance(0.3):
         aspect = random.choice([random.choice(_PROPERTIES), lexicon.phrase(random, 2)])
-    if not setting.held_out and setting.chance(0.06):
-        entity = f"the {entity}"
+    if not setting.held_out and setting.chance(0.25):
+        entity = random.choice([f"the {entity}", *[lexicon.jumble(random, 3)] * 3])
     if setting.chance(0.25):
         entity = entity.lower()
     if weather:
         key = random.choice([entity, lexicon.name(random)])
         request = typist.say("weather", key=key)
-    elif setting.chance(0.35):
+    elif setting.chance(0.35 if setting.held_out else 0.5):
         key = random.choice([entity, lexicon.phrase(random), f"{aspect} of {entity}"])
         request = typist.say("look up", key=key)
     elif aspect.startswith("number of") and not setting.held_out and setting.chance(0.7):
@@ -56,6 +56,8 @@ def _result(setting: Setting, weather: bool) -> str:
         degrees, sky = random.randint(-9, 39), random.choice(_SKIES)
         forms = [f"{degrees}°C, {sky}", f"{sky}, {degrees} C", f'{{"temperature": {degrees}}}']
         return random.choice(forms)
+    if not setting.held_out and setting.chance(0.45):  # copying is learned from long copies
+        return lexicon.jumble(random, random.choice([2, 12, 40, 40]))
     if setting.chance(0.2):  # the table's spellings, as the answers to any key
         return random.choice(list(FACTS.values()))
     name, digits = lexicon.name(random), str(number(random, random.randint(1, 7)))

@@ -16,6 +16,7 @@ HELD_OUT_EVERY = 8  # lines; a shorter section is all used in training
 _CHOICE = re.compile(r"\(([^()]*)\)")
 _BLANK = re.compile(r"\{([\w ]+)\}")
 _WORD = re.compile(r"(?<![{\w'])[A-Za-z']+(?![\w ]*\})")
+_INNER_WORD = re.compile(rf"(?<!\}} ){_WORD.pattern}(?![\w']| \{{)")  # not beside a blank
 _ORDER = re.compile(
     r"(add|calc|comp|tell|give|find|work|solve|look|write|make|sum |search|get|rem|use|mult|div)"
 )
@@ -83,7 +84,7 @@ class Typist:
             text = text[:-1] + self.random.choice(["", "", "", "", "", "", "??", "!", " ?", "..."])
         if filler and chance() < 0.15:
             text = f"{self.wording('opening')} {text}"
-        if filler and chance() < 0.12:
+        if filler and chance() < (0.12 if self.held_out else 0.18):
             if text[-1] in ".?" and chance() < 0.6:
                 text = text[:-1] + self.random.choice(["", ","])
             text = f"{text} {self.wording('closing')}"
@@ -93,6 +94,8 @@ class Typist:
             before = self._strays(0.3 * (not text.startswith("{")), 5)
             after = self._strays(0.2 * (not text.endswith("}")), 4)
             text = f"{before}{text} {after}".rstrip()
+        if filler and self.strays and chance() < 0.12:
+            text = _INNER_WORD.sub(lambda word: self._strays(0.3, 1).strip() or word[0], text)
         if chance() < 0.25:
             text = _WORD.sub(lambda word: self._slip(word[0]), text).replace("  ", " ").strip()
         return self._cased(text) + (self.random.choice(" \n") if chance() < 0.03 else "")
