@@ -16,7 +16,7 @@ _DEFAULTS = vars(ChatRecipe()) | vars(Recipe()) | {"save_every": 120}
 _CHAT_SIZES = ("rounds", "rollouts", "tower_steps", "draft_steps", "english_samples")
 _ONLY_FOR = {
     "base": ("teacher", "teacher_seconds", "teacher_rows", "save_every", "stop_at", "shape"),
-    "chat": ("base", "polish", *_CHAT_SIZES),
+    "chat": ("base", *_CHAT_SIZES),
 }
 _LIMITS: dict[str, tuple[Any, ...]] = {
     **dict.fromkeys(["steps", "rows", "teacher_rows", *_CHAT_SIZES], (check_whole, 1)),
@@ -53,7 +53,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--teacher", default=Recipe.teacher, help=f"a folder or a name (default: {Recipe.teacher})")
     add("--shape", type=Path, metavar="DIR", help="a folder whose config.json gives the shape")
     add("--base", type=Path, metavar="DIR", help="chat: its base (default: the shipped model)")
-    add("--polish", type=Path, metavar="FILE", help="chat: give this finished variant more SFT")
     add("--variant", choices=_ONLY_FOR, default="base", help="what to train (default: base)")
     add_device_option(parser)
 
@@ -83,7 +82,7 @@ def _base(args: argparse.Namespace, settings: dict[str, Any]) -> None:
 
 
 def _chat(args: argparse.Namespace, settings: dict[str, Any]) -> None:
-    recipe = ChatRecipe(polishing=args.polish is not None, **settings)
+    recipe = ChatRecipe(**settings)
     if "RANK" in os.environ:
         raise InputError("The chat variant trains in one process: run it without torchrun.")
 
@@ -91,8 +90,7 @@ def _chat(args: argparse.Namespace, settings: dict[str, Any]) -> None:
     from k3x.training.device import training_device
 
     base = args.base or default_folder()
-    chat_run = ChatRun(args.folder, base, recipe, training_device(args.device))
-    chat_run.polish(args.polish) if args.polish else chat_run.train()
+    ChatRun(args.folder, base, recipe, training_device(args.device)).train()
 
 
 def _flag(name: str) -> str:

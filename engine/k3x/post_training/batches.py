@@ -78,7 +78,7 @@ class Source:
         return batch
 
     def _conversation(self, random: Random, length: int, pictures: int) -> Encoded:
-        dialogue = Dialogue.for_training(random, self.lexicon, self.recipe.polishing)
+        dialogue = Dialogue.for_training(random, self.lexicon)
         whole = encode(dialogue.conversation(dialogue.messages), self.tokenizer, prefix=False)
         # Turns whose thinking was dropped are read, but not learned.
         dropped_until = random.uniform(0.1, 0.7) * length * (random.random() < _DROPS_THINKING)

@@ -124,13 +124,6 @@ class Learner:
             weight.copy_(snapshot[name])
         self.optimiser.publish()
 
-    @torch.no_grad()
-    def adopt(self, variant: Variant) -> None:
-        self.master.load_state_dict(variant.model.state_dict())
-        self.variant.tower.load_state_dict(variant.tower.state_dict())
-        self.variant.draft.load_state_dict(variant.draft.state_dict())
-        self.optimiser.publish()
-
     def exported(self) -> Variant:
         """In fp32 and unrounded, so that storing it rounds exactly as training did."""
         return Variant(self.master, self.variant.tokenizer, self.variant.tower, self.variant.draft)

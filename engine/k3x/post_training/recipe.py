@@ -34,7 +34,6 @@ class ChatRecipe:
     tower_steps: int = 5000  # before SFT
     draft_steps: int = 200  # in each of its two stages
     english_samples: int = 24_576
-    polishing: bool = False  # SFT of a finished student, whose effort already sets its manner
 
     def __post_init__(self) -> None:
         if self.rows < 2 or self.length < REPLY_TOKENS + 96:
@@ -50,7 +49,7 @@ class ChatRecipe:
     def rate(self, step: int, progress: float) -> float:
         """SFT's: a linear warm-up, and a cosine down to 2% of the peak."""
         cosine = 0.02 + 0.98 * (1 + math.cos(math.pi * progress)) / 2
-        return self.sft_rate * (0.6 if self.polishing else 1) * min(1, (step + 1) / 50) * cosine
+        return self.sft_rate * min(1, (step + 1) / 50) * cosine
 
     def shape(self, long: bool) -> tuple[int, int]:
         """A long step has as many tokens in fewer rows, so that long conversations work too."""

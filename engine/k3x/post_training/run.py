@@ -14,7 +14,7 @@ import torch
 from safetensors import SafetensorError
 from safetensors.torch import load_file, save_file
 
-from k3x.chat.weights import read_variant, write_variant
+from k3x.chat.weights import write_variant
 from k3x.checkpoint import reports
 from k3x.errors import InputError
 from k3x.post_training import showcase
@@ -43,20 +43,10 @@ class ChatRun:
 
     def train(self) -> None:
         with closing(self.supply):
-            self._prepare(new_tower="sft" not in self.record)
+            self._prepare()
             self._fine_tune()
             self._specialise()
             self._distil()
-            self._draft()
-
-    def polish(self, file: Path) -> None:
-        """More SFT for a finished variant, such as after a change to the data. It needs no RL."""
-        self.learner.adopt(read_variant(self.base, torch.float32, file))
-        self.record = reports.chat_training(file.parent) or {}
-        self.record.pop("draft", None)
-        with closing(self.supply):
-            self._prepare(new_tower=False)
-            self._export("polish", self._curve("SFT", fine_tune(self.learner, self.supply)))
             self._draft()
 
     @cached_property
@@ -68,8 +58,9 @@ class ChatRun:
     def policy(self) -> Policy:
         return Policy(self.learner, self.roller, self.supply)
 
-    def _prepare(self, new_tower: bool) -> None:
+    def _prepare(self) -> None:
         learner, tower = self.learner, self.learner.variant.tower
+        new_tower = "sft" not in self.record
         for path in self.base.iterdir():
             if path.is_file() and not path.name.startswith("chat"):
                 shutil.copyfile(path, self.model_folder / path.name)

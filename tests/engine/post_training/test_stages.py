@@ -129,11 +129,6 @@ def test_a_run_makes_a_variant_that_loads_and_resumes(tiny_base, tmp_path, monke
     printed = capsys.readouterr().out
     assert "MOPD" in printed and "SFT" not in printed and "RL at" not in printed
 
-    command[1] = str(tmp_path / "polished")
-    assert not main([*command, "--polish", str(folder / FILE)])
-    polished = reports.chat_training(tmp_path / "polished" / "model")
-    assert polished["polish"]["step"] == [1, 2] and polished["sft"] == record["sft"]
-
 
 @pytest.mark.parametrize(
     ("options", "words"),

@@ -57,9 +57,9 @@ class Dialogue:
             self.messages.append(Message("system", (" ".join(lines),)))
 
     @classmethod
-    def for_training(cls, random: Random, lexicon: Lexicon, settled: bool = False) -> "Dialogue":
+    def for_training(cls, random: Random, lexicon: Lexicon) -> "Dialogue":
         tools = random_tools(random, lexicon) if random.random() < 0.48 else {}
-        return cls(Setting(random, lexicon, random.choice(EFFORTS), settled=settled, tools=tools))
+        return cls(Setting(random, lexicon, random.choice(EFFORTS), tools=tools))
 
     def conversation(self, messages: list[Message]) -> Conversation:
         tools = [tool.declaration for tool in self.setting.tools.values()]

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from random import Random
 
-from k3x.chat.format import EFFORTS, Message, ParsedReply
+from k3x.chat.format import Message, ParsedReply
 from k3x.chat.format.messages import Picture
 from k3x.post_training.data.lexicon import Lexicon
 from k3x.post_training.data.phrasing import Typist
@@ -33,7 +33,6 @@ class Setting:
     lexicon: Lexicon
     effort: str
     held_out: bool = False
-    settled: bool = False  # each effort has the one manner that RL and MOPD lead to
     tools: dict[str, Tool] = field(default_factory=dict)  # by purpose
     asked: list[str] = field(default_factory=list)  # the user's texts
     facts: dict[str, str] = field(default_factory=dict)
@@ -54,8 +53,7 @@ class Setting:
     def working(self, brief: str, full: str) -> str:
         """One of three manners of thinking. The first token tells them apart."""
         manners = _NO_WORKING, f"Briefly: {brief}.", f"Step by step. {full}"
-        drawn = self.random.choices(manners, _MANNERS[self.effort])[0]
-        return manners[EFFORTS.index(self.effort)] if self.settled else drawn
+        return self.random.choices(manners, _MANNERS[self.effort])[0]
 
 
 def exchange(
