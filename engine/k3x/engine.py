@@ -16,7 +16,7 @@ from k3x.checkpoint import default_folder
 from k3x.checkpoint.settings import read_config
 from k3x.checkpoint.tensors import read_model
 from k3x.cpu_graphs import Lane, Lanes
-from k3x.cuda_graphs import GraphDecoder, GraphTracer
+from k3x.cuda_graphs import GraphDecoder, GraphTracer, compile_passes
 from k3x.decoding import following
 from k3x.device import choose_device
 from k3x.edits import Edit, checked
@@ -126,10 +126,9 @@ class Engine:
             # cuDNN builds a plan for every new length; PyTorch's own attention kernels do not.
             torch.backends.cuda.enable_cudnn_sdp(False)
         if self.ops.name == "triton":
+            compile_passes(model, self.ops, SEGMENT)
             self._tracer = GraphTracer(model, self.ops, SEGMENT)
             self._decoder = GraphDecoder(model, self.ops, self.max_tokens)
-            # The last kernel still to compile: KDA's unfused step. Now no length compiles any.
-            next(self.segments([0], Call(self.ops, taps=trace_taps(self.config, Recording(1).add))))
 
     @property
     def most_characters(self) -> int:

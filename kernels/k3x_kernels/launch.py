@@ -1,11 +1,50 @@
 """Host-side helpers for launching Triton kernels."""
 
-from functools import cache
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from contextvars import ContextVar
+from functools import cache, partial
+from typing import Any
 
 import torch
 from torch import Tensor
 
 LEAST_SHARED_BYTES = 99 * 1024  # of any card that runs the kernels: A10, L4, RTX 30 and later
+
+_rehearsed: ContextVar[set[Any] | None] = ContextVar("rehearsed", default=None)
+
+
+def launch(kernel: Any, *grid: int) -> Callable[..., None]:
+    """Triton's `kernel[grid]`, except that it only compiles during `compile_ahead`."""
+    if (rehearsed := _rehearsed.get()) is None:
+        return partial(kernel.run, grid=grid, warmup=False)
+    return lambda *args, **options: rehearsed.add(
+        kernel.run(*args, grid=grid, warmup=True, **options)
+    )
+
+
+def compile_ahead(rehearsal: Callable[[], object], device: torch.device) -> None:
+    """Compiles every kernel that `rehearsal` launches, on all cores at once.
+
+    None of them runs, so what the rehearsal computes is garbage, and must not steer it.
+    """
+    from triton import AsyncCompileMode
+
+    def load(binary: Any) -> object:
+        """Asking for a kernel's launcher has the C compiler build one, which is slow too."""
+        if hasattr(binary, "result"):
+            binary = binary.result(ignore_errors=True)  # its first launch tries again, and raises
+        with torch.cuda.device(device):
+            return binary and binary.run
+
+    binaries: set[Any] = set()
+    before = _rehearsed.set(binaries)
+    try:
+        with ThreadPoolExecutor() as pool, AsyncCompileMode(pool, ignore_errors=True):
+            rehearsal()
+            list(pool.map(load, binaries))
+    finally:
+        _rehearsed.reset(before)
 
 
 @cache

@@ -5,7 +5,7 @@ import triton
 import triton.language as tl
 from torch import Tensor
 
-from k3x_kernels.launch import blocks
+from k3x_kernels.launch import blocks, launch
 from k3x_kernels.pointwise.triton_rows import situ_glu
 
 ROWS, COLUMNS = 4, 256  # a row to a warp, and 16 bytes of it to a thread
@@ -50,7 +50,7 @@ def matvec(
     (up, gate_cap, up_cap), (gain, eps) = situ or (None, 0, 0), norm or (None, 0)
     heights = tuple(map(len, weights))
     outs = [w.new_empty(*x.shape[:-1], len(w)) for w in weights]
-    matvec_kernel[blocks(max(heights), ROWS), len(weights)](
+    launch(matvec_kernel, blocks(max(heights), ROWS), len(weights))(
         *(each if each is None else each.contiguous() for each in (x, up, gain, add)),
         tuple(w.contiguous() for w in weights), tuple(outs), heights, x.shape[-1],
         float(eps), float(gate_cap), float(up_cap), ROWS, COLUMNS, num_stages=1,

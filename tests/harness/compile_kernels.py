@@ -5,17 +5,15 @@ import json
 import torch
 import triton
 from triton.backends.compiler import GPUTarget
-from triton.runtime.jit import JITFunction
 
 from harness.kernels import CAPS, Backend
-from k3x_kernels import mxfp4
+from k3x_kernels import launch, mxfp4
 from k3x_kernels.kda import triton_prefill, triton_split, triton_verify
 from k3x_kernels.moe import triton_experts
 
 BACKEND = Backend("triton", "cpu", torch.bfloat16)
 # What one program may use, by compute capability: A100; A10 and RTX 30; L4 and RTX 40; H100.
 SHARED_KB = {80: 163, 86: 99, 89: 99, 90: 227}
-binaries = {}
 
 
 class Card:
@@ -38,19 +36,15 @@ class Card:
         return 0
 
 
-def compile_instead_of_launching(kernel, grid):
-    def launch(*arguments, **options):
-        binary = kernel.warmup(*arguments, grid=grid, **options)
-        binaries[binary.hash] = {
-            "name": binary.name,
-            "capability": binary.metadata.target.arch,
-            "shared_bytes": binary.metadata.shared,
-            "room": SHARED_KB[binary.metadata.target.arch] * 1024,
-            "has_matmul": "tt.dot" in binary.asm["ttir"],
-            "wgmma": "wgmma.mma_async" in binary.asm["ptx"],
-        }
-
-    return launch
+def described(binary):
+    return {
+        "name": binary.name,
+        "capability": binary.metadata.target.arch,
+        "shared_bytes": binary.metadata.shared,
+        "room": SHARED_KB[binary.metadata.target.arch] * 1024,
+        "has_matmul": "tt.dot" in binary.asm["ttir"],
+        "wgmma": "wgmma.mma_async" in binary.asm["ptx"],
+    }
 
 
 def run_scaled_model_shapes(tokens):
@@ -103,7 +97,7 @@ def run_serving_matmuls():
 
 
 if __name__ == "__main__":
-    JITFunction.__getitem__ = compile_instead_of_launching
+    launch._rehearsed.set(binaries := set())  # so that a launch only compiles
     Card(90).plug_in()
     counts = []
     for lengths in ([1, 2], [*range(3, 12), 16, 17, 31, 32, 33, 64, 512, 513, 2048]):
@@ -115,4 +109,4 @@ if __name__ == "__main__":
         Card(capability).plug_in()
         run_k3_shapes()
         run_serving_matmuls()
-    print(json.dumps({"counts": counts, "binaries": list(binaries.values())}))
+    print(json.dumps({"counts": counts, "binaries": list(map(described, binaries))}))

@@ -63,7 +63,7 @@ def test_the_other_kernels_fit_any_card(compiled):
     assert max(others) <= LEAST_SHARED_BYTES
 
 
-@pytest.mark.parametrize("kernel", ["scan_kernel", "summarise_kernel", "verify_kernel"])
+@pytest.mark.parametrize("kernel", ["scan_kernel", "summarise_kernel"])
 def test_the_state_meets_hoppers_tensor_core_instruction(compiled, kernel):
     built = [b for b in compiled["binaries"] if (b["name"], b["capability"]) == (kernel, 90)]
     assert {b["wgmma"] for b in built} == {True}

@@ -8,7 +8,7 @@ import triton
 import triton.language as tl
 from torch import Tensor
 
-from k3x_kernels.launch import padded
+from k3x_kernels.launch import launch, padded
 from k3x_kernels.pointwise.triton_rows import normalise
 
 ELEMENTS_PER_WARP = 1024
@@ -79,7 +79,7 @@ def _launch(
     *tokens, width = first.shape
     mix = first.new_empty(first.shape)
     weights = first.new_empty(*tokens, len(sources), dtype=torch.float32)
-    depth_read_kernel[(first.numel() // width,)](
+    launch(depth_read_kernel, first.numel() // width)(
         tuple(map(_aligned, sources)), query.contiguous(), key_gain, out_gain, mix, weights, eps,
         width, padded(width), padded(len(sources)),
         num_warps=min(16, max(1, padded(width) // ELEMENTS_PER_WARP)), maxnreg=REGISTERS,

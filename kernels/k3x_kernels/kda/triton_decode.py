@@ -14,7 +14,7 @@ from k3x_kernels.kda.triton_inputs import (
     state_cells,
     unit_length,
 )
-from k3x_kernels.launch import as_rows, blocks, padded
+from k3x_kernels.launch import as_rows, blocks, launch, padded
 from k3x_kernels.pointwise.triton_rows import normalise
 
 VALUES, WARPS = 32, 4
@@ -121,7 +121,7 @@ def decode(
     (B, _, H, K), V = k.shape, v.shape[-1]
     a_log, dt_bias, lower_bound = gate_arguments(gates)
     o, new_state = v.new_empty(v.shape), state.new_empty(state.shape, dtype=torch.float32)
-    decode_kernel[(B * H * blocks(V, VALUES),)](
+    launch(decode_kernel, B * H * blocks(V, VALUES))(
         q.contiguous(), k.contiguous(), v.contiguous(), g.contiguous(), beta.contiguous(),
         a_log, dt_bias, state.contiguous(), o, new_state, lower_bound,
         H, K, V, padded(K), VALUES, delta, v_first, num_warps=WARPS,
@@ -147,7 +147,7 @@ def kda_step(
     gate, out_gate = as_rows(gate, H * D), as_rows(out_gate, H * D)
     y, new_window = qkv.new_empty(B, 1, H, D), window.new_empty(window.shape)
     new_state = state.new_empty(state.shape, dtype=torch.float32)
-    fused_step_kernel[H, B](
+    launch(fused_step_kernel, H, B)(
         qkv, gate, beta, out_gate, conv_weight.contiguous(), window.contiguous(), a_log, dt_bias,
         state.contiguous(), gain.contiguous(), y, new_window, new_state,
         qkv.stride(0), gate.stride(0), beta.stride(0), out_gate.stride(0), lower_bound, eps,

@@ -7,7 +7,7 @@ import triton.language as tl
 from torch import Tensor
 
 from k3x_kernels.kda import limits
-from k3x_kernels.launch import as_rows, blocks, padded
+from k3x_kernels.launch import as_rows, blocks, launch, padded
 
 L2_EPS = tl.constexpr(limits.L2_EPS)
 LOG2_E = tl.constexpr(1.4426950408889634)
@@ -121,7 +121,7 @@ def kda_inputs(
     q, k, v = qkv.new_empty(shape), qkv.new_empty(shape), qkv.new_empty(shape)
     g = qkv.new_empty(shape, dtype=torch.float32)
     strength, new_window = g.new_empty(B, T, H), window.new_empty(window.shape)
-    inputs_kernel[blocks(T, TOKENS), H, B](
+    launch(inputs_kernel, blocks(T, TOKENS), H, B)(
         qkv, gate, beta, conv_weight.contiguous(), window.contiguous(),
         a_log.contiguous(), dt_bias.contiguous(), q, k, v, g, strength, new_window,
         qkv.stride(0), gate.stride(0), beta.stride(0), T, float(lower_bound),

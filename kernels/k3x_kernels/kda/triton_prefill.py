@@ -29,7 +29,7 @@ from k3x_kernels.kda.triton_sequences import (
     numbers_needed,
     segments_of,
 )
-from k3x_kernels.launch import blocks, padded
+from k3x_kernels.launch import blocks, launch, padded
 
 # Thirty-two tokens can decay by e^-160 = 2^-231. Shifted by half of that, both the decay and its
 # reciprocal fit float32 and bfloat16. A fixed shift keeps rounding independent of later tokens.
@@ -50,13 +50,23 @@ class Tiling(NamedTuple):
 def choose_tiling(dtype: torch.dtype) -> Tiling:
     if dtype == torch.float32:
         return Tiling(32, 16, 4, 1, None, 16, 4, 1)
-    return Tiling(32, 32, 2, 3, 168, 64, 4, 3)
+    return Tiling(32, 32, 2, 4, 168, 64, 4, 3)
 
 
 @triton.jit
 def dot(a, b, dtype: tl.constexpr, acc=None):
     """A matmul with operands in `dtype` and sums in float32. Float32 is never cut to TF32."""
     return tl.dot(a.to(dtype), b.to(dtype), acc, input_precision="ieee")
+
+
+@triton.jit
+def widened(x, dtype: tl.constexpr):
+    """`x` in float32, by a matmul with the identity, which is exact.
+
+    In a loop, Triton fetches a matmul's operands ahead. It would wait for this tile at each step.
+    """
+    i = tl.arange(0, x.shape[1])
+    return dot(x, tl.where(i[:, None] == i[None, :], 1.0, 0.0), dtype)
 
 
 @triton.jit
@@ -178,7 +188,7 @@ def scan_kernel(
         A = tl.load(mixers + slot * 2 * C * C + square)
         X = tl.load(mixers + (slot * 2 + 1) * C * C + square)
 
-        error = tl.load(v_ptr + first + tile, mask, other=0).to(tl.float32)
+        error = widened(tl.load(v_ptr + first + tile, mask, other=0), dtype)
         if DELTA:
             error -= dot(S, tl.trans(k_decayed), dtype)
         o = dot(S, tl.trans(q_decayed), dtype)
@@ -214,7 +224,7 @@ def prepare(
     programs = numbers_needed(bounds, T, C) * H
     decayed, mixers = v.new_empty(B * programs, 3, C, BK), v.new_empty(B * programs, 2, C, C)
     kept = v.new_empty(B * programs, BK, dtype=torch.float32)
-    prepare_kernel[programs, B](
+    launch(prepare_kernel, programs, B)(
         q.contiguous(), k.contiguous(), g.contiguous(), beta.contiguous(), a_log, dt_bias,
         decayed, mixers, kept, T, lower_bound, bounds, None if bounds is None else len(bounds) - 1,
         H, K, BK, min(BK, tiling.channels), C, delta,
@@ -239,7 +249,7 @@ def scan(
     tiling = choose_tiling(v.dtype)
     o, new_state = v.new_empty(v.shape), chunks.kept.new_empty(state.shape)
     walks = N if span is None else B * numbers_needed(bounds, T, span)
-    scan_kernel[blocks(V, tiling.values), H, walks](
+    launch(scan_kernel, blocks(V, tiling.values), H, walks)(
         v.contiguous(), *chunks, state.contiguous(), o, new_state, T,
         bounds, None if bounds is None else N, joined, span, H, K, V, padded(K), tiling.values,
         tiling.chunk, delta, v_first, tiling.scan_stages, num_warps=tiling.scan_warps,

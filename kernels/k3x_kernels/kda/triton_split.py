@@ -19,7 +19,7 @@ from torch import Tensor
 
 from k3x_kernels.kda.limits import Gates
 from k3x_kernels.kda.triton_inputs import state_cells
-from k3x_kernels.kda.triton_prefill import Chunks, choose_tiling, dot, prepare, scan
+from k3x_kernels.kda.triton_prefill import Chunks, choose_tiling, dot, prepare, scan, widened
 from k3x_kernels.kda.triton_sequences import (
     extent,
     first_slot,
@@ -27,10 +27,10 @@ from k3x_kernels.kda.triton_sequences import (
     numbers_needed,
     segments_of,
 )
-from k3x_kernels.launch import blocks, padded
+from k3x_kernels.launch import blocks, launch, padded
 
 SUMMARIES_PER_MULTIPROCESSOR = 3  # as many as an H100's registers and shared memory hold
-LEAST_SEGMENTS, LEAST_TOKENS = 4, 2048  # that can repay a second walk and two more launches
+LEAST_SEGMENTS, LEAST_TOKENS = 5, 4096  # that can repay a second walk and two more launches
 SUMMARY_COLUMNS, SUMMARY_WARPS, SUMMARY_STAGES = 64, 4, 3
 JOIN_COLUMNS, JOIN_WARPS = 16, 8
 
@@ -63,7 +63,7 @@ def summarise_kernel(
         k_to_end = tl.load(decayed + (slot * 3 + 2) * C * BK + wide)
         X = tl.load(mixers + (slot * 2 + 1) * C * C + square)
         v = tl.load(v_ptr + first + (i[None, :] * H * V + e), is_offset & (e < V), other=0)
-        U = dot(v.to(tl.float32) - dot(S, tl.trans(k_decayed), dtype), tl.trans(X), dtype)
+        U = dot(widened(v, dtype) - dot(S, tl.trans(k_decayed), dtype), tl.trans(X), dtype)
         S = dot(U, k_to_end, dtype, S * tl.load(kept + slot * BK + d))
 
     index = (start // span + segment) * H + head
@@ -134,11 +134,11 @@ def states_between_segments(
     if v.dtype == torch.float32:  # without tensor cores, only the scan's small tiles fit
         columns, stages = tiling.values, tiling.scan_stages
     grid = blocks(V, columns) + blocks(K, columns), H, B * numbers_needed(bounds, T, span)
-    summarise_kernel[grid](
+    launch(summarise_kernel, *grid)(
         v, *chunks, transitions, offsets, T, bounds, None if bounds is None else N, span,
         H, K, V, padded(K), columns, tiling.chunk, v_first, stages, num_warps=SUMMARY_WARPS,
     )  # fmt: skip
-    join_kernel[blocks(V, JOIN_COLUMNS), H, N](
+    launch(join_kernel, blocks(V, JOIN_COLUMNS), H, N)(
         state, transitions, offsets, T, bounds, span, H, K, V, padded(K), JOIN_COLUMNS, v_first,
         num_warps=JOIN_WARPS,
     )  # fmt: skip

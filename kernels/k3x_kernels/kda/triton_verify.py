@@ -16,10 +16,10 @@ from torch import Tensor
 from k3x_kernels.kda.limits import Gates, gate_arguments
 from k3x_kernels.kda.triton_inputs import LOG2_E, log_decay, state_cells, unit_length
 from k3x_kernels.kda.triton_prefill import SHIFT, unit_lower_inverse
-from k3x_kernels.launch import padded
+from k3x_kernels.launch import launch, padded
 
 MOST_TOKENS, MOST_CHANNELS = 32, 128
-VALUES, WARPS, STAGES = 64, 4, 1
+VALUES, WARPS, STAGES = 32, 4, 3
 REGISTERS = 168  # lets three programs share a multiprocessor, if the chunk is 16 tokens
 
 
@@ -69,18 +69,21 @@ def verify_kernel(
     q, k = q * 2.0**-shift, k * 2.0**-shift
     k_stored = tl.where(replayed, k_undecayed * tl.exp2(G_stored + shift), 0.0)  # no draft writes
 
-    old, new = tl.trans(old) * V, tl.trans(new) * V
+    # Unlike the scan's, this state is not transposed: with so few tokens, turning it costs more
+    # than Hopper's larger matmul would save.
+    d, old, new = tl.trans(d), old * V, new * V
+    kept, k_stored = tl.trans(tl.exp2(G_stored)), tl.trans(k_stored)
     for first in tl.range(0, V, BV, num_stages=STAGES):
-        e = first + tl.arange(0, BV)[:, None]
+        e = first + tl.arange(0, BV)[None, :]
         cell, in_state = state_cells(batch * H + head, d, e, K, V, V_FIRST), (d < K) & (e < V)
-        is_old, is_new = tl.trans(replayed) & (e < V), tl.trans(drafted) & (e < V)
+        is_old, is_new = replayed & (e < V), drafted & (e < V)
         S = tl.load(state + cell, in_state, other=0).to(tl.float32)
         error = either(old_v, v_ptr, old + e, new + e, is_old, is_new)
-        error -= tl.dot(S, tl.trans(k), input_precision=precision)
-        o = tl.dot(S, tl.trans(q), input_precision=precision)
-        U = tl.dot(error, tl.trans(X), input_precision=precision)
-        tl.store(o_ptr + new + e, tl.dot(U, tl.trans(A), o, input_precision=precision), is_new)
-        S = tl.dot(U, k_stored, S * tl.exp2(G_stored), input_precision=precision)
+        error -= tl.dot(k, S, input_precision=precision)
+        o = tl.dot(q, S, input_precision=precision)
+        U = tl.dot(X, error, input_precision=precision)
+        tl.store(o_ptr + new + e, tl.dot(A, U, o, input_precision=precision), is_new)
+        S = tl.dot(k_stored, U, S * kept, input_precision=precision)
         tl.store(new_state + cell, S, in_state)
 
 
@@ -111,10 +114,10 @@ def verify(
     a_log, dt_bias, lower_bound = gate_arguments(gates)
     o, new_state = drafts[2].new_empty(B, D, H, V), state.new_empty(shapes[-1], dtype=torch.float32)
     exact, C = o.dtype == torch.float32, padded(R + D)
-    verify_kernel[H, B](
+    launch(verify_kernel, H, B)(
         *(x.contiguous() for x in (*drafts, *earlier[1:], accepted)), a_log, dt_bias,
         state.contiguous(), o, new_state, lower_bound, R, D, H, K, V, padded(K),
-        16 if exact else VALUES, C, v_first, STAGES,
+        16 if exact else VALUES, C, v_first, 1 if exact or C > 16 else STAGES,
         num_warps=WARPS, maxnreg=None if exact or C > 16 else REGISTERS,
     )  # fmt: skip
     return o, new_state

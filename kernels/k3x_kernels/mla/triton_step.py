@@ -9,7 +9,7 @@ import triton
 import triton.language as tl
 from torch import Tensor
 
-from k3x_kernels.launch import as_rows, blocks, padded
+from k3x_kernels.launch import as_rows, blocks, launch, padded
 
 SHARES, ELEMENTS = 32, 4096  # programs a head, and the size of a tile
 
@@ -86,11 +86,11 @@ def mla_step(
     sums = latents.new_empty(B, H, SHARES, BR, dtype=torch.float32)
     log_totals, out = sums.new_empty(B, H, SHARES), queries.new_empty(gate.shape)
     latent_up, gate, rows = latent_up.contiguous(), as_rows(gate, H * V), max(2, ELEMENTS // BR)
-    attend_kernel[SHARES, H, B](
+    launch(attend_kernel, SHARES, H, B)(
         queries.contiguous(), latents.contiguous(), latent_up, position, sums, log_totals, capacity,
         own, shared, V, R, padded(shared), BR, rows,
     )  # fmt: skip
-    merge_kernel[blocks(V, rows), H, B](
+    launch(merge_kernel, blocks(V, rows), H, B)(
         sums, log_totals, latent_up, gate, out, gate.stride(0), own, V, R, SHARES, BR, rows
     )
     return out

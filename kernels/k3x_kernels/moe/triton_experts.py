@@ -12,7 +12,7 @@ import triton
 import triton.language as tl
 from torch import Tensor
 
-from k3x_kernels.launch import blocks, shared_bytes
+from k3x_kernels.launch import blocks, launch, shared_bytes
 from k3x_kernels.moe.triton_mxfp4 import deal_into_planes, decode_plane, load_columns, load_packed
 from k3x_kernels.moe.triton_sort import sort_into_tiles
 from k3x_kernels.mxfp4 import Packed, Weights
@@ -166,15 +166,15 @@ def experts(
     tiles = pairs if order is None else order.shape[0]
 
     hidden, parts, out = x.new_empty(pairs, F), x.new_empty(pairs, L), x.new_empty(tokens, L)
-    up_kernel[(tiles * blocks(F, up.outputs),)](
+    launch(up_kernel, tiles * blocks(F, up.outputs))(
         x, experts, order, w13, scales13, hidden, float(gate_cap), float(up_cap),
         top_k, L, F, BM, up.outputs, up.inputs, num_warps=up.warps, num_stages=up.stages,
     )  # fmt: skip
-    down_kernel[(tiles * blocks(L, back.outputs),)](
+    launch(down_kernel, tiles * blocks(L, back.outputs))(
         hidden, experts, order, w2, scales2, parts,
         L, F, BM, back.outputs, back.inputs, num_warps=back.warps, num_stages=back.stages,
     )  # fmt: skip
-    combine_kernel[blocks(tokens, 8), blocks(L, 128)](
+    launch(combine_kernel, blocks(tokens, 8), blocks(L, 128))(
         parts, weights.contiguous(), out, tokens, top_k, L, 8, 128
     )
     return out

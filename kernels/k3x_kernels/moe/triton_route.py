@@ -6,7 +6,7 @@ import triton
 import triton.language as tl
 from torch import Tensor
 
-from k3x_kernels.launch import as_rows, padded
+from k3x_kernels.launch import as_rows, launch, padded
 
 LAST_RESORT = tl.constexpr(-3e38)
 
@@ -45,7 +45,7 @@ def route(
     scores = logits.new_empty(tokens, count, dtype=torch.float32)
     experts = scores.new_empty(tokens, top_k, dtype=torch.int64)
     weights = scores.new_empty(tokens, top_k)
-    route_kernel[(tokens,)](
+    launch(route_kernel, tokens)(
         logits, bias.contiguous(), experts, weights, scores, logits.stride(0), float(scale),
         count, top_k, padded(count), padded(top_k), renormalize, num_warps=1,
     )  # fmt: skip

@@ -6,7 +6,7 @@ import triton
 import triton.language as tl
 from torch import Tensor
 
-from k3x_kernels.launch import blocks, padded
+from k3x_kernels.launch import blocks, launch, padded
 
 SEGMENT, WARPS = 2048, 4
 
@@ -52,10 +52,10 @@ def sort_into_tiles(experts: Tensor, num_experts: int, tile: int) -> Tensor:
     segments, tiles = blocks(pairs, SEGMENT), pairs // tile + min(num_experts, pairs)
     counts = experts.new_empty(segments, BE, dtype=torch.int32)
     order = counts.new_empty(tiles, tile)
-    count_kernel[(segments,)](
+    launch(count_kernel, segments)(
         experts, counts, order, pairs, tiles * tile, BE, SEGMENT, num_warps=16
     )
-    place_kernel[segments, num_experts](
+    launch(place_kernel, segments, num_experts)(
         experts, counts, order, pairs, BE, max(1, 1024 // BE), SEGMENT, tile, num_warps=WARPS
     )
     return order

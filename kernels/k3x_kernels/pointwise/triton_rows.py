@@ -5,7 +5,7 @@ import triton
 import triton.language as tl
 from torch import Tensor
 
-from k3x_kernels.launch import as_rows, blocks, padded
+from k3x_kernels.launch import as_rows, blocks, launch, padded
 
 ELEMENTS = 1024  # per program
 
@@ -60,7 +60,7 @@ def _norm(x: Tensor, gate: Tensor | None, heads: int, gain: Tensor, eps: float) 
         gate = as_rows(gate, heads * width)
     count, BW = rows.shape[0], padded(width)
     BR = max(1, ELEMENTS // BW)
-    norm_kernel[blocks(count, BR), heads](
+    launch(norm_kernel, blocks(count, BR), heads)(
         rows, gate, gain.contiguous(), out, rows.stride(0), 0 if gate is None else gate.stride(0),
         count, eps, width, BR, BW, num_warps=4 if BW <= 2048 else 8,
     )  # fmt: skip
@@ -78,7 +78,7 @@ def gated_norm(o: Tensor, gate: Tensor, weight: Tensor, eps: float) -> Tensor:
 def situ(gate: Tensor, up: Tensor, gate_cap: float, up_cap: float) -> Tensor:
     width = gate.shape[-1]
     out, gate, up = gate.new_empty(gate.shape), as_rows(gate, width), as_rows(up, width)
-    situ_kernel[gate.shape[0], blocks(width, ELEMENTS)](
+    launch(situ_kernel, gate.shape[0], blocks(width, ELEMENTS))(
         gate, up, out, gate.stride(0), up.stride(0), width, float(gate_cap), float(up_cap), ELEMENTS
     )
     return out
