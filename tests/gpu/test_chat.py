@@ -20,9 +20,8 @@ def cuda_chat():
 
 
 @pytest.mark.parametrize("applied", [(), (edits.NoDelta(), edits.WipeState(11))])
-def test_replay_restores_the_state(golden_folder, applied):
-    engine = k3x.load(golden_folder, device="cuda", dtype="float32")
-    assert_replay_restores_the_state(engine, applied, 2e-3)
+def test_replay_restores_the_state(cuda_golden, applied):
+    assert_replay_restores_the_state(cuda_golden, applied, 2e-3)
 
 
 def test_in_float32_drafts_change_no_greedy_token():

@@ -18,11 +18,6 @@ pytestmark = needs_gpu
 TEXT = (Path(__file__).parent / "passage.txt").read_text(encoding="utf-8")
 
 
-@pytest.fixture(scope="module")
-def cuda_golden(golden_folder):
-    return k3x.load(golden_folder, device="cuda", dtype="float32")
-
-
 def assert_same_logits(result, expected):
     np.testing.assert_allclose(result, expected, rtol=0, atol=1e-3)
 

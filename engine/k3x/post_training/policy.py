@@ -57,7 +57,7 @@ class Policy:
             alone = [len(problem.conversation.messages) == 1 for problem, _ in chosen]
             best = int(np.argmax([len(set(group)) for group in rewards] + 3 * np.array(alone)))
             shown = zip(attempts[best * GROUP :], rewards[best], advantages[best], strict=False)
-            sample = chosen[best][0].described() | {
+            sample = chosen[best][0].at(effort).described() | {
                 "budget": chosen[best][1],
                 "limit": round(float(limits[best * GROUP]), 1),
                 "rollouts": [

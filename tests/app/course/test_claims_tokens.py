@@ -108,6 +108,12 @@ def test_the_recorded_decode_kernels_are_both_near_the_memory_limit():
     assert abs(np.log(decode)) < 0.2 < np.log(prefill)
 
 
+def test_the_recorded_split_pays_and_verifying_takes_under_two_steps():
+    rows = {row.name: row for row in recorded("h100").comparisons}
+    assert rows["kda-split"].flops == rows["kda-prefill"].flops
+    assert rows["kda-split"].speedup("graph") > 1 > rows["kda-verify"].speedup("graph") > 0.5
+
+
 def test_wiping_kda_between_two_values_brings_back_the_older(engine, run_job):
     text, wipe = examples()["reassign"].text, WipeState(10)
     labels = engine.trace(text).tokens

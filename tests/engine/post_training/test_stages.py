@@ -63,6 +63,7 @@ def test_the_length_rule_punishes_a_right_answer_that_thought_too_long(policy):
     (generous,) = policy.specialise("max", [(PROBLEM, 20)])
     assert (generous["reward"], preference(policy.learner)) == (1, before)
     (strict,) = policy.specialise("low", [(PROBLEM, 20)])
+    assert strict["sample"]["effort"] == "low"
     assert [each["reward"] for each in strict["sample"]["rollouts"]] == [1, -1] * 4
     assert preference(policy.learner) > before + 0.3
     policy.learner.restore(start)

@@ -206,4 +206,4 @@ def fusion(kernels: int) -> ex.Frame:
 
 
 def measured() -> None:
-    speedups(("kda-prefill", "kda-decode"), key="chunkwise-measured")
+    speedups(("kda-prefill", "kda-split", "kda-decode", "kda-verify"), key="chunkwise-measured")

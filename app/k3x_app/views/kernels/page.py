@@ -6,6 +6,7 @@ from k3x.bench.results import recorded
 from k3x_app import ui
 from k3x_app.ui.progress_bar import with_progress
 from k3x_app.views.kernels.data import quick_benchmark
+from k3x_app.views.kernels.results import UNEQUAL
 from k3x_app.views.kernels.roofline import roofline
 from k3x_app.views.kernels.sources import KERNELS, Excerpt
 from k3x_app.views.kernels.speedups import speedups
@@ -33,7 +34,7 @@ ui.heading(
 # The rows against a Python loop are left for the run below: any kernel beats a loop.
 graphed = [row.name for row in recorded("h100").comparisons if row.ours.graph_ms]
 speedups(graphed)
-roofline(graphed)
+roofline([name for name in graphed if name != UNEQUAL])
 whole_model()
 
 st.header("Try it on this server", anchor=False)

@@ -7,6 +7,8 @@ import pandas as pd
 from k3x.bench.results import Comparison, Report
 from k3x_app.authored.facts import significant
 
+UNEQUAL = "kda-verify"  # the row whose baseline does a fraction of its work
+
 
 def duration(ms: float) -> str:
     return f"{significant(1000 * ms)} µs" if ms < 1 else f"{significant(ms)} ms"

@@ -35,8 +35,6 @@ class Kernel:
     triton: tuple[Excerpt, ...]
 
 
-_UNTIMED = "This has run only in Triton’s interpreter, and has not been timed."
-
 KERNELS = {
     "KDA decode": Kernel(
         "One new token reads and rewrites the whole state, and does little else. So the kernel "
@@ -48,16 +46,19 @@ KERNELS = {
     "KDA prefill": Kernel(
         "A loop over tokens leaves the tensor cores idle. `prepare_kernel` works out, for all "
         "32-token chunks at once, how the tokens inside a chunk affect each other. `scan_kernel` "
-        "then takes one step per chunk, five small matmuls, with the state never leaving "
+        "then takes one step per chunk, a few small matmuls, with the state never leaving "
         "registers. [The chunkwise chapter](/ch-chunkwise) derives it.",
         Excerpt("kda/reference.py", "kda activate"),
-        (Excerpt("kda/triton_prefill.py", "prepare_kernel scan_kernel unit_lower_inverse dot"),),
+        (
+            Excerpt(
+                "kda/triton_prefill.py", "prepare_kernel scan_kernel unit_lower_inverse widened dot"
+            ),
+        ),
     ),
     "KDA in segments": Kernel(
         "With a long prompt and few heads, the scan has too few programs to fill the card. But a "
         "segment turns any state S into M S + E. `summarise_kernel` finds M and E for all segments "
-        "at once, `join_kernel` chains them, and the scan then starts in every segment together. "
-        + _UNTIMED,
+        "at once, `join_kernel` chains them, and the scan then starts in every segment together.",
         Excerpt("kda/reference.py", "kda"),
         (
             Excerpt("kda/triton_split.py", "summarise_kernel join_kernel choose_span"),
@@ -66,7 +67,7 @@ KERNELS = {
     ),
     "KDA packed": Kernel(
         "A server lays many prompts end to end, each with a state of its own. The prefill kernels "
-        "then look up which sequence they are in, so no length goes back to Python. " + _UNTIMED,
+        "then look up which sequence they are in, so no length goes back to Python.",
         Excerpt("kda/reference.py", "packed kda"),
         (
             Excerpt("kda/triton_sequences.py", "locate extent first_slot"),
@@ -76,7 +77,7 @@ KERNELS = {
     "KDA drafts": Kernel(
         "A rejected draft cannot be taken out of a state, so the stored state stays a round "
         "behind. One launch replays the accepted tokens, stores that state, and scores the new "
-        "drafts. [The chapter on drafts](/ch-speculative-decoding) says why. " + _UNTIMED,
+        "drafts. [The chapter on drafts](/ch-speculative-decoding) says why.",
         Excerpt("kda/reference.py", "verify kda"),
         (Excerpt("kda/triton_verify.py", "verify_kernel either"),),
     ),

@@ -9,7 +9,7 @@ import streamlit as st
 from k3x.bench.results import Comparison, Mode, Report, recorded
 from k3x_app.figures.charts import labelled_bars
 from k3x_app.ui.charts import chart_frame
-from k3x_app.views.kernels.results import duration, role, setting, timings
+from k3x_app.views.kernels.results import UNEQUAL, duration, role, setting, timings
 
 _BASELINES = {
     "kda": "fla is flash-linear-attention, the public Triton library for KDA. K3 has 96 heads of "
@@ -34,6 +34,8 @@ def speedups(
     mode: Mode = st.session_state.get(f"{key}-mode", "graph") if graphed else "eager"
     roles = {role(row) for row in rows}
     notes = [note for name, note in _BASELINES.items() if name in roles]
+    if any(row.name == UNEQUAL for row in rows):
+        notes.append("Verifying drafts is set against decoding just one token, so it is under 1×.")
     lead = " ".join(notes) if graphed else "Other visitors’ work can disturb these times."
     bars = pd.DataFrame(_bar(row, mode, report) for row in rows)
     summary = _summary(bars["value"].tolist())
@@ -81,5 +83,5 @@ def _bar(row: Comparison, mode: Mode, report: Report) -> dict[str, object]:
 def _summary(ratios: list[float]) -> str:
     span = " to ".join(dict.fromkeys(f"{ratio:.2f}" for ratio in (min(ratios), max(ratios))))
     losses = sum(ratio < 1 for ratio in ratios)
-    lost = f", and loses {losses} of {len(ratios)}" if losses else ""
+    lost = f", and takes longer in {losses} of {len(ratios)}" if losses else ""
     return f"Ours runs at {span} times the baseline’s speed{lost}."
