@@ -12,10 +12,10 @@ import torch
 from numba.core.codegen import get_host_cpu_features
 from torch import Tensor
 
+from k3x_kernels import mxfp4
 from k3x_kernels.cpu import panels
 from k3x_kernels.cpu.compiling import TYPES, compile_for_c, inlined, parameter_kinds
 from k3x_kernels.cpu.instructions import (
-    MOST_SUMS,
     as_floats,
     bfloat16s,
     call,
@@ -33,13 +33,17 @@ from k3x_kernels.cpu.values import LANES, Ints, Rows, Words
 
 BLOCK = 48  # rows that take their turns at a group of weights while it is in the cache
 _TALLEST = 6
-_SUMS = MOST_SUMS if "+avx512f" in get_host_cpu_features() else 6  # what fits the registers
+_ROOM = 28 if "+avx512f" in get_host_cpu_features() else 7  # vectors that fit the registers
+_SHARING = mxfp4.GROUP  # inputs with one scale
+_BLOCK_WORDS = (_SHARING // 4 + 1) * LANES // 2  # their codes and scales in a panel
 _compiled: list[Any] = []  # the code at an address lives only as long as its object
 
 
 def _tile(rows: int, bits: int) -> Callable[..., None]:
     """`rows` of x times one group of panels, as many panels at once as there are registers for."""
-    wide = max(count for count in (1, 2, 4) if rows * count <= _SUMS)
+    # Several rows share each panel's weights, which then need a register too. A sum that spills
+    # to memory makes the tile four times as slow.
+    wide = max(count for count in (1, 2, 4) if count * (rows + (rows > 1)) <= _ROOM)
     step = {32: 1, 16: 2, 4: 4}[bits]  # inputs that one load holds
 
     def tile(x: Rows, inputs: int, group: Words, panel: int, out: Rows, at: int, end: int) -> None:
@@ -49,14 +53,10 @@ def _tile(rows: int, bits: int) -> Callable[..., None]:
                 sums[i] = filled(0.0)
             for n in range(inputs // step):
                 for p in range(wide):
-                    words = group + p * panel
-                    here = words + ((n + (n >> 3)) * (LANES // 2) if bits == 4 else n * LANES)
+                    here = group + p * panel + n * LANES
                     prefetch(here + wide * panel)
                     for j in range(step):
-                        if bits == 4:
-                            w = fp4s(here, j) * scales(words + ((n >> 3) * 9 + 8) * (LANES // 2))
-                        else:
-                            w = bfloat16s(here, j) if bits == 16 else load(as_floats(here), LANES)
+                        w = bfloat16s(here, j) if bits == 16 else load(as_floats(here), LANES)
                         for r in range(rows):
                             sums[r * wide + p] += w * x[r][n * step + j]
             for r in range(rows):
@@ -65,7 +65,35 @@ def _tile(rows: int, bits: int) -> Callable[..., None]:
                     store(out[r] + column, sums[r * wide + p], end - column)
             group = group + wide * panel
 
-    return tile
+    def scaled_tile(
+        x: Rows, inputs: int, group: Words, panel: int, out: Rows, at: int, end: int
+    ) -> None:
+        """The inputs that share a scale are summed first, so that no weight is multiplied by it."""
+        sums, totals = registers(), registers()
+        for first in range(at, min(at + GROUP, end), wide * LANES):
+            for i in range(rows * wide):
+                totals[i] = filled(0.0)
+            for block in range(inputs // _SHARING):
+                words = group + block * _BLOCK_WORDS
+                for i in range(rows * wide):
+                    sums[i] = filled(0.0)
+                for n in range(block * _SHARING, (block + 1) * _SHARING, step):
+                    for p in range(wide):
+                        prefetch(words + (wide + p) * panel)
+                        for j in range(step):
+                            w = fp4s(words + p * panel, j)
+                            for r in range(rows):
+                                sums[r * wide + p] += w * x[r][n + j]
+                    words = words + LANES // 2
+                for i in range(rows * wide):
+                    totals[i] += sums[i] * scales(words + i % wide * panel)
+            for r in range(rows):
+                for p in range(wide):
+                    column = first + p * LANES
+                    store(out[r] + column, totals[r * wide + p], end - column)
+            group = group + wide * panel
+
+    return scaled_tile if bits == 4 else tile
 
 
 @cache

@@ -71,13 +71,22 @@ def test_a_tokens_result_depends_on_neither_its_company_nor_the_threads(threads,
         assert torch.equal(alone, together[:count])
 
 
+@pytest.mark.parametrize("count", [2, 3, 16])
+def test_threads_that_take_pieces_of_a_long_launch_do_all_of_it(threads, count):
+    x, weight = rand(301, 256), rand(700, 256)
+    threads(count)
+    shared = CPU.ops.linear(x, weight)
+    threads(1)
+    assert torch.equal(shared, CPU.ops.linear(x, weight))
+
+
 @pytest.mark.parametrize("bits", ROUNDINGS)
 def test_the_tiles_for_avx_512_and_for_other_processors_agree_to_the_bit(monkeypatch, bits):
     matrices = [ROUNDINGS[bits](each) for each in CPU.expert_weights(1)]
     x, results = rand(7, 64), []
     experts, weights = torch.zeros(7, 1, dtype=torch.int64), rand(7, 1)
-    for sums in (6, 24):
-        monkeypatch.setattr(numba_matmul, "_SUMS", sums)
+    for room in (7, 28):
+        monkeypatch.setattr(numba_matmul, "_ROOM", room)
         monkeypatch.setattr(numba_experts, "tiles", cache(numba_matmul.tiles.__wrapped__))
         calls = ((x[:n], experts[:n], weights[:n], *matrices, *CAPS) for n in range(1, 8))
         results.append(torch.cat([CPU.ops.experts(*each) for each in calls]))
@@ -92,7 +101,9 @@ def test_a_changed_weight_is_packed_again(learning):
     assert torch.equal(CPU.ops.linear(x, weight), 2 * before)
 
 
-@pytest.mark.parametrize(("new", "total"), [(1, 1), (9, 9), (25, 25), (50, 131), (64, 64)])
+@pytest.mark.parametrize(
+    ("new", "total"), [(1, 1), (9, 9), (25, 25), (50, 131), (64, 64), (100, 200)]
+)
 @pytest.mark.parametrize("count", [1, 3])
 def test_attention_is_causal_after_a_cache(threads, new, total, count):
     threads(count)

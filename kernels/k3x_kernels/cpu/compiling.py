@@ -27,7 +27,7 @@ _OPTIONS = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True, "error_model":
 
 def _digest_of_sources() -> str:
     package = Path(__file__).parent.parent
-    patterns = "cpu/*.py", "**/numba_*.py", "kda/limits.py"
+    patterns = "cpu/*.py", "**/numba_*.py", "kda/limits.py", "mxfp4.py"
     paths = sorted({path for pattern in patterns for path in package.glob(pattern)})
     return hashlib.sha256(b"".join(path.read_bytes() for path in paths)).hexdigest()[:12]
 

@@ -14,7 +14,15 @@ from torch.overrides import TorchFunctionMode
 
 from k3x_kernels.cpu.functions import add_scaled, scale
 from k3x_kernels.cpu.instructions import call
-from k3x_kernels.cpu.launch import Kernel, Launch, expect, new, parallel_for, this_thread
+from k3x_kernels.cpu.launch import (
+    Kernel,
+    Launch,
+    address_of,
+    expect,
+    new,
+    parallel_for,
+    this_thread,
+)
 from k3x_kernels.cpu.values import Ints, Rows
 
 T = TypeVar("T")
@@ -35,7 +43,7 @@ class Graph(Generic[T]):
                 self._result = run()
         finally:
             this_thread.launches = None
-        table = [(*each[:3], _address(each.arguments)) for each in self._launches]
+        table = [(*each[:3], address_of(each.arguments)) for each in self._launches]
         self._table = torch.tensor(table, dtype=torch.int64)
         self._arguments = struct.pack("qqq", self._table.data_ptr(), len(table), _PARALLEL_FOR)
 
@@ -43,10 +51,6 @@ class Graph(Generic[T]):
         # Called directly: inside a launch, PyTorch would run every other launch on one thread.
         _replay.compiled.ctypes(0, 1, self._arguments)
         return self._result
-
-
-def _address(data: bytes) -> int | None:
-    return ctypes.cast(ctypes.c_char_p(data), ctypes.c_void_p).value
 
 
 class _Recording(TorchFunctionMode):

@@ -11,13 +11,17 @@ from numba.extending import intrinsic
 
 from k3x_kernels.cpu.values import (
     FLOATS,
+    INTS,
     LANES,
     LLVM_VECTOR,
+    ROWS,
     VECTOR,
     WORDS,
     Floats,
+    Ints,
     Pointer,
     PointerType,
+    Rows,
     Vector,
     Words,
     spread,
@@ -141,6 +145,14 @@ def _prefetch(builder: Any, pointer: Any) -> None:
     _call(builder, "prefetch.p0", ir.VoidType(), pointer, _I32(0), _I32(2), _I32(1))
 
 
+def _take(builder: Any, counter: Any) -> Any:
+    return builder.atomic_rmw("add", counter, ir.IntType(64)(1), "monotonic")
+
+
+def _from_column(builder: Any, rows: Any, column: Any) -> Any:
+    return builder.insert_value(rows, builder.gep(builder.extract_value(rows, 0), [column]), 0)
+
+
 def _registers(builder: Any) -> Any:
     return _cast(builder, alloca_once(builder, ir.ArrayType(LLVM_VECTOR, MOST_SUMS)), LLVM_VECTOR)
 
@@ -180,5 +192,8 @@ bfloat16s: Callable[[Words, int], Vector] = _instruction(VECTOR(WORDS, types.boo
 fp4s: Callable[[Words, int], Vector] = _instruction(VECTOR(WORDS, _int))(_fp4s)
 scales: Callable[[Words], Vector] = _instruction(VECTOR(WORDS))(_scales)  # LANES bfloat16s
 prefetch: Callable[[Words], None] = _instruction(types.none(WORDS))(_prefetch)
+from_column: Callable[[Rows, int], Rows] = _instruction(ROWS(ROWS, _int))(_from_column)
+# A counter's value, which goes up by one. No two threads get the same.
+take: Callable[[Ints], int] = _instruction(_int(INTS))(_take)
 # MOST_SUMS vectors, which stay in registers if every loop over them has a constant length.
 registers: Callable[[], Pointer[Vector]] = _instruction(PointerType(VECTOR)())(_registers)

@@ -19,10 +19,15 @@ from numba.extending import intrinsic
 from torch import Tensor
 
 from k3x_kernels.cpu.compiling import TYPES, compile_for_c, function, parameter_kinds
+from k3x_kernels.cpu.instructions import call, take
 from k3x_kernels.cpu.values import Floats, Ints, Pointer, Rows, Words
 
 # Waking a second thread costs about as much as this many multiplications.
 _LEAST_WORK = 12_000
+_LONG_WORK = 1_000_000  # from here on, a thread that is done early helps the others
+PIECES = 8  # in each thread's share of such a launch
+_APART = 16  # counters in different cache lines
+_CPU = torch.device("cpu")
 _MANY_ROWS = Pointer[Rows]  # only as the last parameter
 _DTYPES: dict[Any, torch.dtype | None] = {
     **dict.fromkeys((int, float)),
@@ -89,18 +94,20 @@ class Kernel:
                 if x.dtype is not dtype or not x.is_cpu:
                     raise TypeError(f"Expected {dtype} on the CPU, not {x.dtype} on {x.device}.")
                 if kind is Rows or kind is _MANY_ROWS:
-                    x, stride = (x, x.size(-1)) if x.is_contiguous() else _as_rows(x)
+                    x, stride = (x, x.shape[-1]) if x.is_contiguous() else _as_rows(x)
                     numbers += x.data_ptr(), stride
                 else:
                     numbers.append((x := x.contiguous()).data_ptr())
                 tensors.append(x)
         packed = struct.pack(self._layout.ljust(len(numbers), "q"), *numbers)
         grain = 1 + _LEAST_WORK // max(work, 1)
-        if this_thread.launches is None:
-            parallel_for(0, tasks, grain, self.compiled.address, packed)
-        else:
+        if this_thread.launches is not None:
             launch = Launch(tasks, grain, self.compiled.address, packed, tensors)
             this_thread.launches.append(launch)
+        elif tasks * work >= _LONG_WORK and (threads := torch.get_num_threads()) > 1:
+            _launch_in_pieces(threads, tasks, self.compiled.address, packed)
+        else:
+            parallel_for(0, tasks, grain, self.compiled.address, packed)
 
     @cached_property
     def compiled(self) -> Any:
@@ -112,6 +119,35 @@ class Kernel:
         }
         entry = FunctionType(_entry.__code__, names)
         return compile_for_c(entry, self.body.__name__, [types.int64, types.int64, types.voidptr])
+
+
+def _launch_in_pieces(threads: int, tasks: int, code: int, arguments: bytes) -> None:
+    """Cores differ in speed, by design or because they are shared, so equal shares end apart."""
+    taken = (ctypes.c_int64 * (threads * _APART))()
+    numbers = ctypes.addressof(taken), threads, tasks, code, address_of(arguments)
+    parallel_for(0, threads, 1, _take_pieces.compiled.address, struct.pack("5q", *numbers))
+
+
+@Kernel
+def _take_pieces(
+    begin: int, end: int, taken: Ints, threads: int, tasks: int, code: int, arguments: int
+) -> None:
+    """A thread does its own share, which is likely in its cache, and then helps with the others."""
+    pieces = threads * PIECES
+    for turn in range(begin, begin + threads):
+        owner = turn % threads
+        for _ in range(PIECES):
+            number = take(taken + owner * _APART)
+            if number >= PIECES:
+                break
+            piece = owner * PIECES + number
+            first, last = tasks * piece // pieces, tasks * (piece + 1) // pieces
+            if first < last:
+                call(code, (first, last, arguments))
+
+
+def address_of(data: bytes) -> int | None:
+    return ctypes.cast(ctypes.c_char_p(data), ctypes.c_void_p).value
 
 
 def _entry(begin: int, end: int, arguments: int) -> None:
@@ -137,13 +173,16 @@ def _unpacker(kinds: list[Any]) -> Any:
 
 def _as_rows(x: Tensor) -> tuple[Tensor, int]:
     """`x`, or a copy if no one stride leads from row to row, and that stride."""
-    x = x.reshape(-1, x.size(-1))
+    shape, strides = x.shape, x.stride()
+    if len(shape) == 3 and shape[0] == strides[2] == 1:  # the usual case, which needs no new view
+        return x, strides[1]
+    x = x.reshape(-1, shape[-1])
     x = x if x.stride(1) == 1 else x.contiguous()
     return x, x.stride(0)
 
 
 def new(*shape: int, dtype: torch.dtype = torch.float32) -> Tensor:
-    return torch.empty(shape, dtype=dtype, device="cpu")
+    return torch.empty(*shape, dtype=dtype, device=_CPU)  # twice as quick as a tuple and a name
 
 
 def expect(shape: tuple[int, ...], *tensors: Tensor) -> None:

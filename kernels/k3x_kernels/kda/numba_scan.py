@@ -6,7 +6,7 @@ only add arithmetic.
 
 from torch import Tensor
 
-from k3x_kernels.cpu.functions import exp
+from k3x_kernels.cpu.functions import dot, exp
 from k3x_kernels.cpu.instructions import filled, load, registers, store
 from k3x_kernels.cpu.launch import Kernel, expect, new
 from k3x_kernels.cpu.values import LANES, Rows
@@ -20,48 +20,51 @@ def _kda(
     begin: int, end: int, q: Rows, k: Rows, v: Rows, g: Rows, beta: Rows, first: Rows,
     length: int, heads: int, dim: int, delta: int, scratch: Rows, o: Rows, last: Rows,
 ) -> None:  # fmt: skip
-    u, read = registers(), registers()
-    # The state's columns are independent. Each strip of them lies together, padded with zeros.
-    strips = (dim + _STRIP - 1) // _STRIP
-    S, alpha = scratch[begin], scratch[begin] + strips * dim * _STRIP
-    for task in range(begin, end):
-        head = task % heads
-        for at in range(0, strips * _STRIP, LANES):
-            for i in range(dim):
-                place = S + (at // _STRIP * dim + i) * _STRIP + at % _STRIP
-                store(place, load(first[task * dim + i] + at, dim - at), LANES)
+    """A task is a strip of one head's state, whose columns are independent.
 
-        for row in range(task // heads * length, (task // heads + 1) * length):
+    A token takes one pass over it. That writes in the correction u of the token before, forgets,
+    and reads with both the key and the query. The token's own u reaches its output as (k·q) u.
+    """
+    u, recalled, read = registers(), registers(), registers()
+    strips = (dim + _STRIP - 1) // _STRIP
+    S, alpha = scratch[begin], scratch[begin] + dim * _STRIP
+    for task in range(begin, end):
+        state, at = task // strips, task % strips * _STRIP
+        head, start = state % heads, state // heads * length
+        for j in range(_WIDE):
+            u[j], column = filled(0.0), at + j * LANES
+            for i in range(dim):
+                s = load(first[state * dim + i] + column, dim - column)
+                store(S + i * _STRIP + j * LANES, s, LANES)
+
+        written = k[start] + head * dim  # the key that u belongs to
+        for row in range(start, start + length):
             query, key = q[row] + head * dim, k[row] + head * dim
             for i in range(0, dim, LANES):
                 store(alpha + i, exp(load(g[row] + head * dim + i, dim - i)), LANES)
-            for at in range(0, dim, _STRIP):
-                strip = S + at * dim
-                for j in range(_WIDE):
-                    read[j] = filled(0.0)
-                for i in range(dim):  # forget, and recall what the key holds
-                    kept, asked = alpha[i], key[i]
-                    for j in range(_WIDE):
-                        s = load(strip + i * _STRIP + j * LANES, LANES) * kept
-                        store(strip + i * _STRIP + j * LANES, s, LANES)
-                        read[j] += s * asked
-                for j in range(_WIDE):
-                    value = load(v[row] + head * dim + at + j * LANES, dim - at - j * LANES)
-                    u[j] = (value - read[j] if delta else value) * beta[row][head]
-                    read[j] = filled(0.0)
-                for i in range(dim):  # write the correction, and read with the query
-                    written, asked = key[i], query[i]
-                    for j in range(_WIDE):
-                        s = load(strip + i * _STRIP + j * LANES, LANES) + u[j] * written
-                        store(strip + i * _STRIP + j * LANES, s, LANES)
-                        read[j] += s * asked
-                for j in range(_WIDE):
-                    store(o[row] + head * dim + at + j * LANES, read[j], dim - at - j * LANES)
-
-        for at in range(0, dim, LANES):
+            for j in range(_WIDE):
+                recalled[j], read[j] = filled(0.0), filled(0.0)
             for i in range(dim):
-                place = S + (at // _STRIP * dim + i) * _STRIP + at % _STRIP
-                store(last[task * dim + i] + at, load(place, LANES), dim - at)
+                before, kept, by_key, by_query = written[i], alpha[i], key[i], query[i]
+                for j in range(_WIDE):
+                    s = (load(S + i * _STRIP + j * LANES, LANES) + u[j] * before) * kept
+                    store(S + i * _STRIP + j * LANES, s, LANES)
+                    recalled[j] += s * by_key
+                    read[j] += s * by_query
+            written, overlap = key, dot(key, query, dim)
+            for j in range(_WIDE):
+                column = at + j * LANES
+                value = load(v[row] + head * dim + column, dim - column)
+                u[j] = (value - recalled[j] if delta else value) * beta[row][head]
+                store(o[row] + head * dim + column, read[j] + u[j] * overlap, dim - column)
+
+        for j in range(_WIDE):
+            column = at + j * LANES
+            for i in range(dim):
+                s = load(S + i * _STRIP + j * LANES, LANES)
+                if length:
+                    s += u[j] * written[i]
+                store(last[state * dim + i] + column, s, dim - column)
 
 
 def kda(
@@ -72,7 +75,9 @@ def kda(
     expect(q.shape[:3], beta)
     expect((batch, heads, dim, dim), state)
     o, last = new(batch, length, heads * dim), new(*state.shape)
-    scratch = new(batch * heads, (dim + 1) * -(-dim // _STRIP) * _STRIP)
+    strips = -(-dim // _STRIP)
+    tasks = batch * heads * strips
+    scratch = new(tasks, (dim + strips) * _STRIP)
     inputs = q.flatten(2), k.flatten(2), v.flatten(2), g.flatten(2), beta, state
-    _kda(batch * heads, 4 * length * dim**2, *inputs, length, heads, dim, delta, scratch, o, last)
+    _kda(tasks, 4 * length * dim * _STRIP, *inputs, length, heads, dim, delta, scratch, o, last)
     return o.view(q.shape), last
