@@ -27,7 +27,7 @@ class Call:
 
     def tap(self, name: str, x: Tensor) -> Tensor:
         """What the pass goes on with: `x` after the edits and then the caller's tap."""
-        if not (self.taps or self.edits):
+        if not (name in self.taps or self.edits):
             return x
         for tap in self._taps_at(name):
             replacement = tap(name, x)
