@@ -30,6 +30,9 @@ class Lane:
         self._record, self._graphs = Graph, dict[Hashable, Graph[Any]]()
         self._inputs = torch.empty(1, ops.step_tokens, model.config.hidden_size)
         self._positions = torch.empty(ops.step_tokens, dtype=torch.int64)
+        # NumPy fills so few numbers in a fraction of PyTorch's time.
+        self._embedding = model.embedding.detach().numpy()
+        self._input_rows, self._position_values = self._inputs.numpy()[0], self._positions.numpy()
         _, example = model(torch.zeros(1, 1, dtype=torch.int64), Call(ops))
         latents = {i: x.new_empty(1, capacity, x.shape[-1]) for i, x in example.latents.items()}
         self.buffers = ModelState(0, example.kda, latents)
@@ -63,8 +66,8 @@ class Lane:
     ) -> T:
         """`run(embeddings, positions)` for a few tokens. The next call overwrites its result."""
         count = len(ids)
-        self._inputs.numpy()[0, :count] = self.model.embedding.detach().numpy()[ids]
-        self._positions.numpy()[:count] = range(start, start + count)
+        self._input_rows[:count] = self._embedding[ids]
+        self._position_values[:count] = range(start, start + count)
         return self.replay(
             (name, count), lambda: run(self._inputs[:, :count], self._positions[:count])
         )

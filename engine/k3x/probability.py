@@ -1,7 +1,7 @@
 """From logits to probabilities, losses and sampled tokens."""
 
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,13 +10,18 @@ from k3x.errors import check_number, check_whole
 
 Floats = NDArray[np.floating[Any]]
 _BLOCK = 128
-_COLDEST = 1e-200  # as good as any lower temperature, and no logit divided by it overflows
+_ROUNDING = 1e-5  # more than a sum of weights is off by in float32
+_COLDEST = 1e-30  # as good as any lower temperature, and no logit divided by it overflows
 
 
 def softmax(logits: Floats) -> Floats:
     weights: Floats = np.exp(logits - logits.max(-1, keepdims=True))
     weights /= weights.sum(-1, keepdims=True)
     return weights
+
+
+def top_probability(logits: Floats) -> float:
+    return 1 / float(np.exp(logits - logits.max()).sum())
 
 
 def cross_entropy(logits: Floats, targets: list[int]) -> Floats:
@@ -51,26 +56,32 @@ class Sampler:
 
     def draw(self, logits: Floats, random: np.random.Generator) -> int:
         tokens, weights = self._candidates(logits)
-        return int(tokens[quantile(weights, random.random(), "right")])
+        return int(tokens[quantile(weights, random.random())])
 
     def _candidates(self, logits: Floats) -> tuple[NDArray[np.intp], Floats]:
         """The tokens that can be drawn, and their weights. Of equals, the lowest ids are kept."""
+        best = logits.argmax()
         if self.temperature == 0:
-            return np.array([logits.argmax()]), np.ones(1)
-        weights = self._weights(logits, logits.max())
+            return np.array([best]), np.ones(1)
         if self.top_k:
-            kept = _largest(logits, self.top_k)
-            weights *= np.bincount(kept, minlength=len(logits))
-        total = weights.sum()
-        # All lighter tokens together weigh less than the nucleus leaves out, so need no sorting.
-        (tokens,) = (weights > (1 - self.top_p) * total / (len(weights) + 1)).nonzero()
-        running = np.sort(weights[tokens])[::-1].cumsum()
-        tokens = tokens[_largest(logits[tokens], int(running.searchsorted(self.top_p * total)) + 1)]
-        return tokens, weights[tokens]
+            tokens, rest = _largest(logits, self.top_k), 0.0
+        else:
+            rough = self._weights(logits, logits[best], np.float32)  # several times as quick
+            total = float(rough.sum())
+            if self.top_p * total < 1 - _ROUNDING:  # the likeliest token fills the nucleus
+                return np.array([best]), np.ones(1)
+            # All lighter tokens together weigh less than the nucleus leaves out.
+            (tokens,) = (rough > (1 - self.top_p) * total / (len(rough) + 1)).nonzero()
+            rough[tokens] = 0
+            rest = float(rough.sum())
+        weights = self._weights(logits[tokens], logits[best], np.float64)
+        running = np.sort(weights)[::-1].cumsum()
+        count = int(running.searchsorted(self.top_p * (running[-1] + rest))) + 1
+        kept = _largest(logits[tokens], count)
+        return tokens[kept], weights[kept]
 
-    def _weights(self, logits: Floats, largest: float) -> Floats:
-        weights = logits.astype(np.float64)
-        weights -= float(largest)
+    def _weights(self, logits: Floats, largest: float, dtype: type[np.floating[Any]]) -> Floats:
+        weights: Floats = np.subtract(logits, largest, dtype=dtype)
         weights *= 1 / max(self.temperature, _COLDEST)
         return np.exp(weights, out=weights)
 
@@ -87,13 +98,15 @@ def _largest(values: Floats, count: int) -> NDArray[np.intp]:
     return places
 
 
-def quantile(weights: Floats, share: float, side: Literal["left", "right"]) -> int:
-    """Where the running sum reaches this share of the total, or on the right side passes it.
+def quantile(weights: Floats, share: float) -> int:
+    """Where the running sum passes this share of the total.
 
     A running sum cannot be vectorised, so it is taken over blocks, and then within one.
     """
+    if len(weights) == 1:
+        return 0
     ends = np.add.reduceat(weights, np.arange(0, len(weights), _BLOCK)).cumsum()
     goal = share * ends[-1]
-    block = int(ends[:-1].searchsorted(goal, side))
+    block = int(ends[:-1].searchsorted(goal, "right"))
     running = weights[block * _BLOCK :][:_BLOCK].cumsum() + (ends[block - 1] if block else 0)
-    return block * _BLOCK + int(running[:-1].searchsorted(goal, side))
+    return block * _BLOCK + int(running[:-1].searchsorted(goal, "right"))

@@ -56,6 +56,12 @@ def test_a_cut_through_equal_tokens_keeps_the_first(sampler):
     np.testing.assert_allclose(sampler.probabilities(logits), [0.25, 0.25, 0.5, 0], rtol=1e-6)
 
 
+@pytest.mark.parametrize(("top", "expected"), [(0.950001, [1, 0, 0]), (0.949999, [1, 1, 0])])
+def test_the_likeliest_token_is_alone_only_if_it_fills_the_nucleus(top, expected):
+    kept = Sampler(1, 0, 0.95).probabilities(np.log([top, 0.99 - top, 0.01])) > 0
+    assert kept.tolist() == expected
+
+
 @pytest.mark.parametrize("size", [127, 128, 129, 1000])
 @pytest.mark.parametrize(("top_k", "top_p"), [(0, 0.3), (0, 0.95), (0, 1), (256, 1), (300, 0.9)])
 def test_a_large_vocabulary_with_ties_is_sampled_as_a_plain_ranking_would(size, top_k, top_p):

@@ -29,7 +29,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--image", type=Path, metavar="FILE", help="a picture to go with the first message")
     add("--effort", choices=EFFORTS, default="max", help="how much it thinks (default: max)")
     add("--tool", action="append", choices=BUILT_IN, default=[], help="declare it; may be repeated")
-    add("--speculate", type=int, default=0, metavar="N", help="draft N tokens at a time")
+    add("--speculate", type=int, default=0, metavar="N", help="draft up to N tokens a pass")
     add("--temperature", type=float, default=1.0, metavar="N", help="0 is greedy (default: 1)")
     add("--seed", type=int, metavar="N", help="makes the replies repeatable")
     add("--save", type=Path, metavar="FILE", help="at the end, write the conversation's trace")

@@ -20,6 +20,8 @@ from k3x.probability import Floats
 class Drafting(Protocol):
     """One sequence. Each round calls these in order, and the second any number of times."""
 
+    least_chance: float  # that the guesses so far are all accepted, for one more to be worth making
+
     def first_guess(self, ids: list[int]) -> Floats:
         """The draft's logits after the whole text so far."""
 
@@ -34,6 +36,8 @@ class Drafting(Protocol):
 
 
 class EagerDrafting:
+    least_chance = 0.0  # launching takes most of a pass's time, however many tokens it has
+
     def __init__(
         self, engine: Engine, draft: Draft, state: ModelState, edits: tuple[Edit, ...]
     ) -> None:
@@ -72,6 +76,8 @@ class EagerDrafting:
 class DraftLane(Lane):
     """`Drafting` with no edits on a CPU."""
 
+    least_chance = 0.6  # each token checked brings its own experts: with its guess, 0.4 of a step
+
     @torch.inference_mode()
     def __init__(self, engine: Engine, draft: Draft) -> None:
         super().__init__(engine.model, engine.ops, engine.max_tokens)
@@ -82,15 +88,12 @@ class DraftLane(Lane):
 
     def hold(self, state: ModelState) -> None:
         super().hold(state)
-        self._unread, self._read = state.latents[FEATURES], 0  # by the draft
+        self._unread, self._read = state.latents[FEATURES].numpy(), 0  # by the draft
 
-    @torch.inference_mode()
     def first_guess(self, ids: list[int]) -> Floats:
-        if not self._read and self.length > 1:  # the prompt is too long for a graph
-            self._read, earlier = self.length - 1, self._unread[:, :-1]
-            _, latents = self._draft(earlier, self._embed(ids[1:-1]), Call(self.ops))
-            self._latents[:, : self._read], self._unread = latents, self._unread[:, -1:]
-        self._features[:, : self.length - self._read] = self._unread
+        if not self._read and self.length > 1:
+            self._read_prompt(ids)
+        self._features.numpy()[:, : self.length - self._read] = self._unread
         logits = self.run_on(ids[self._read + 1 :], self._read, "guess", self._guess)
         self._read = self._guessed = self.length
         return logits.numpy().copy()
@@ -109,8 +112,15 @@ class DraftLane(Lane):
             ("keep", count, after.length),
             lambda: self.store_memories(replay.state_after(count, self.buffers, after)),
         )
-        self._unread = features[:, :count]
+        self._unread = features.numpy()[:, :count]
         self.length += count
+
+    @torch.inference_mode()
+    def _read_prompt(self, ids: list[int]) -> None:
+        """All but its last token. It is too long for a graph."""
+        self._read, earlier = self.length - 1, torch.from_numpy(self._unread[:, :-1])
+        _, latents = self._draft(earlier, self._embed(ids[1:-1]), Call(self.ops))
+        self._latents[:, : self._read], self._unread = latents, self._unread[:, -1:]
 
     def _guess(self, embeddings: Tensor, position: Tensor) -> Tensor:
         call, given = Call(self.ops, position=position), self._features[:, : len(position)]

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from k3x.draft.drafting import Drafting
-from k3x.draft.verification import Pass, draw, verify
-from k3x.probability import Floats, Sampler
+from k3x.draft.verification import Pass, verify
+from k3x.probability import Sampler, top_probability
 
 MAX_DRAFTS = 7  # as many steps as its training unrolls
 
@@ -25,22 +25,24 @@ class Speculator:
         """Up to `room` more tokens. The target has read all of `ids` but the last."""
         ids, limit = list(ids), len(ids) + room
         while len(ids) < limit and ids[-1] != self.end_token:
-            drafts, q = self._propose(ids, min(count, limit - len(ids) - 1))
-            p = map(self.sampler.probabilities, self.drafting.check([ids[-1], *drafts]))
-            step = verify(drafts, q, p, self.random)
+            drafts = self._propose(ids, min(count, limit - len(ids) - 1))
+            rows = self.drafting.check([ids[-1], *drafts])
+            step = verify(drafts, (self.sampler.draw(logits, self.random) for logits in rows))
             if self.end_token in step.ids[:-1]:  # the last draft, so nothing may follow it
                 step = Pass(step.ids[:-1], step.accepted)
             self.drafting.keep(1 + step.accepted)
             ids += step.ids
             yield step
 
-    def _propose(self, ids: list[int], count: int) -> tuple[list[int], list[Floats]]:
-        logits = self.drafting.first_guess(ids)
+    def _propose(self, ids: list[int], count: int) -> list[int]:
+        """The draft's likeliest tokens, up to the one at which it doubts that all will stay."""
+        logits, chance = self.drafting.first_guess(ids), 1.0
         drafts: list[int] = []
-        q: list[Floats] = []
         while len(drafts) < count and self.end_token not in drafts:
             if drafts:
+                chance *= top_probability(logits)
+                if chance < self.drafting.least_chance:
+                    break
                 logits = self.drafting.next_guess(drafts[-1])
-            q.append(self.sampler.probabilities(logits))
-            drafts.append(draw(q[-1], self.random))
-        return drafts, q
+            drafts.append(int(logits.argmax()))
+        return drafts

@@ -3,10 +3,6 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-import numpy as np
-
-from k3x.probability import Floats, quantile
-
 
 @dataclass(frozen=True)
 class Pass:
@@ -17,18 +13,14 @@ class Pass:
     rejected: tuple[int, ...] = ()  # the first draft that failed, and those after it
 
 
-def verify(
-    drafts: Sequence[int], q: Sequence[Floats], p: Iterable[Floats], random: np.random.Generator
-) -> Pass:
-    """Keep drafts drawn from `q` so that the result follows `p`, which has one more row."""
-    rows = iter(p)  # those after a rejection are never asked for
-    for i, (token, wanted) in enumerate(zip(drafts, rows, strict=False)):
-        if random.random() * q[i][token] >= wanted[token]:
-            own = draw(np.maximum(wanted - q[i], 0), random)
+def verify(drafts: Sequence[int], drawn: Iterable[int]) -> Pass:
+    """Keep drafts for as long as the target has `drawn` the same. It has one token more.
+
+    This is the rule min(1, p/q) with all of q on the guess x: x stays with probability p(x), and
+    otherwise the token comes from the rest of p.
+    """
+    tokens = iter(drawn)  # those after a rejection are never asked for
+    for i, (guess, own) in enumerate(zip(drafts, tokens, strict=False)):
+        if own != guess:
             return Pass((*drafts[:i], own), i, tuple(drafts[i:]))
-    return Pass((*drafts, draw(next(rows), random)), len(drafts))
-
-
-def draw(weights: Floats, random: np.random.Generator) -> int:
-    (tokens,) = (weights > 0).nonzero()
-    return int(tokens[quantile(weights[tokens], random.random(), "right")])
+    return Pass((*drafts, next(tokens)), len(drafts))

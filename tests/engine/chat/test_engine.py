@@ -47,6 +47,12 @@ def test_greedy_replies_are_the_same_with_drafts_and_with_a_cache(chat, messages
     assert (cold.cached_tokens, warm.cached_tokens) == (0, (plain.prompt_tokens - 1) // 16 * 16)
 
 
+@pytest.mark.parametrize("messages", [SUM, STORY], ids=["sum", "story"])
+def test_a_seed_gives_the_same_reply_with_drafts_as_without(chat, messages):
+    plain, drafted = (chat.chat(messages, seed=5, speculate=n, max_new_tokens=45) for n in (0, 4))
+    assert drafted.ids == plain.ids and len(drafted.passes) < len(plain.passes)
+
+
 def test_a_reply_streams_and_a_seed_repeats_it(chat):
     options = {"seed": 3, "speculate": 3, "max_new_tokens": 20}
     *growing, last = chat.chat_stream(STORY, **options)

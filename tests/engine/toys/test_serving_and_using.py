@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from k3x.chat.format import ChatTokenizer
-from k3x.draft.verification import draw, verify
+from k3x.draft.verification import verify
 from k3x.toys import chat_requests, drafting, fleet, scoreboard
 
 
@@ -21,8 +21,11 @@ def test_the_leftover_makes_the_output_exact_as_in_the_real_verifier():
     p, q, random = np.array([0.6, 0.3, 0.1]), np.array([0, 0.3, 0.7]), np.random.default_rng(0)
     assert sum(drafting.corrected(p, q, from_leftover=True)) == pytest.approx(p)
     assert sum(drafting.corrected(p, q, from_leftover=False))[2] == pytest.approx(0.16)
-    accepted = [verify([draw(q, random)], [q], [p, p], random).accepted for _ in range(2000)]
-    assert np.mean(accepted) == pytest.approx(drafting.acceptance(p, q), abs=0.03)
+    steps = [verify([1], random.choice(3, 2, p=p)) for _ in range(2000)]
+    kept, redrawn = drafting.corrected(p, np.eye(3)[1], from_leftover=True)
+    for accepted, expected in enumerate([redrawn, kept]):
+        firsts = [step.ids[0] for step in steps if step.accepted == accepted]
+        assert np.bincount(firsts, minlength=3) / 2000 == pytest.approx(expected, abs=0.03)
 
 
 def test_the_draft_with_the_lowest_kl_is_not_the_most_accepted():

@@ -84,5 +84,7 @@ def our_draft() -> ex.Explorable:
         return ex.Frame(panels, note, stats)
 
     slider = ex.Slider("done", "Passes of the target", range(1, len(passes) + 1), play=True)
-    caption = f"The chat variant is asked “{measure.QUESTION}”, and drafts {measure.DRAFTS} tokens."
+    caption = (
+        f"The chat variant is asked “{measure.QUESTION}”, and drafts up to {measure.DRAFTS} tokens."
+    )
     return ex.Explorable("Our draft layer at work", "measured", [slider], draw, caption)

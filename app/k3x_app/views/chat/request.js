@@ -110,7 +110,7 @@ export function requestPane(send) {
   );
   const drafts = choice(
     "Drafting",
-    "A small draft layer guesses 4 tokens, and one pass of the model checks them all.",
+    "A small draft layer guesses up to 4 tokens, and one pass of the model checks them all.",
     [
       [0, "off"],
       [4, "on"],
