@@ -81,12 +81,7 @@ def load(
     if dtype not in _DTYPES:
         raise InputError(f"The dtype must be auto, float32 or bfloat16, not {dtype!r:.40}.")
     config = read_config(path)
-    tokenizer = Tokenizer.from_folder(path, config.start_token)
-    if tokenizer.size > config.vocab_size:
-        raise InputError(
-            f"{path / 'tokenizer.json'} has {tokenizer.size:,} tokens, "
-            f"but the model has only {config.vocab_size:,}."
-        )
+    tokenizer = Tokenizer.for_model(path, config)
     model = read_model(path, config, _DTYPES[dtype]).to(target)
     return Engine(model, tokenizer, path, notice)
 

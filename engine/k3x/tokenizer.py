@@ -8,6 +8,7 @@ from pathlib import Path
 
 import tokenizers
 
+from k3x.config import Config
 from k3x.errors import InputError
 from k3x.vision.tokens import PictureToken
 
@@ -27,6 +28,17 @@ class Tokenizer:
         path = folder / "tokenizer.json"
         text = path.read_text(encoding="utf-8-sig", errors="replace") if path.is_file() else None
         return cls(text, start_token)
+
+    @classmethod
+    def for_model(cls, folder: Path, config: Config) -> "Tokenizer":
+        """The folder's, which must have no token that the model lacks."""
+        tokenizer = cls.from_folder(folder, config.start_token)
+        if tokenizer.size > config.vocab_size:
+            raise InputError(
+                f"{folder / 'tokenizer.json'} has {tokenizer.size:,} tokens, "
+                f"but the model has only {config.vocab_size:,}."
+            )
+        return tokenizer
 
     @cached_property
     def size(self) -> int:

@@ -2,12 +2,14 @@
 
 import math
 from collections.abc import Sequence
+from typing import overload
 
 import numpy as np
 from numpy.typing import NDArray
 
 from k3x.config import Config
 from k3x.edits import Edit, SilenceExpert, SilenceLayer
+from k3x.probability import Floats
 
 
 def expert_load(experts: NDArray[np.int64], num_experts: int) -> NDArray[np.intp]:
@@ -15,9 +17,14 @@ def expert_load(experts: NDArray[np.int64], num_experts: int) -> NDArray[np.intp
     return np.bincount(experts.ravel(), minlength=num_experts)
 
 
-def load_cv(load: NDArray[np.intp]) -> float:
-    """Standard deviation over mean: 0 is perfectly even."""
-    return float(load.std() / load.mean())
+@overload
+def load_cv(load: NDArray[np.intp]) -> float: ...
+@overload
+def load_cv(load: NDArray[np.intp], axis: int) -> Floats: ...
+def load_cv(load: NDArray[np.intp], axis: int | None = None) -> float | Floats:
+    """Standard deviation over mean, of all or along an axis: 0 is perfectly even."""
+    cv: Floats = load.std(axis) / load.mean(axis)
+    return float(cv) if axis is None else cv
 
 
 def chance_cv(tokens: int, top_k: int, num_experts: int) -> float:

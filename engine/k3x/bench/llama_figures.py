@@ -12,7 +12,7 @@ import numpy as np
 import torch
 
 from k3x.bench.results import Figure, WrongResult
-from k3x.bench.timing import seconds
+from k3x.bench.timing import seconds, tokens_a_second
 from k3x.engine import Engine
 from k3x.errors import InputError
 from k3x.evaluation.held_out import pieces
@@ -70,9 +70,7 @@ class LlamaCpp:
 
 def decoding(engine: Engine) -> Figure:
     def rate(stream: Callable[..., Iterator[int]], seed: int) -> float:
-        """A sample that reaches the end token at once has no rate."""
-        times = [time.perf_counter() for _ in stream(prompt, NEW_TOKENS + 1, seed=seed)]
-        return (len(times) - 1) / (times[-1] - times[0]) if len(times) > 1 else np.nan
+        return tokens_a_second(stream(prompt, NEW_TOKENS + 1, seed=seed))
 
     prompt = _text(engine)[:PROMPT]
     with _checked_baselines(engine) as (baselines, agreement):

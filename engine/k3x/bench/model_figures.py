@@ -14,7 +14,7 @@ import numpy as np
 import torch
 
 from k3x.bench.results import Figure
-from k3x.bench.timing import median_ms, seconds
+from k3x.bench.timing import median_ms, seconds, tokens_a_second
 from k3x.cache import PrefixCache
 from k3x.engine import Engine, load
 
@@ -98,13 +98,8 @@ def prefix_hit(engine: Engine) -> Figure:
 
 
 def decoding(engine: Engine) -> Figure:
-    rates = []
-    for seed in range(5):
-        tokens = engine.stream(_ids(engine, 512), 129, seed=seed)
-        times = [time.perf_counter() for _ in tokens]
-        if len(times) > 1:
-            rates.append((len(times) - 1) / (times[-1] - times[0]))
-    detail, rate = "after a 512-token prompt, sampling included", statistics.median(rates)
+    rates = [tokens_a_second(engine.stream(_ids(engine, 512), 129, seed=seed)) for seed in range(5)]
+    detail, rate = "after a 512-token prompt, sampling included", float(np.nanmedian(rates))
     return Figure("decode", "Decoding one sequence", rate, "tokens/s", detail, False)
 
 

@@ -1,8 +1,9 @@
 """Clocks, and the comparison of one operation with its baseline."""
 
+import math
 import statistics
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 
 import torch
@@ -18,6 +19,12 @@ def seconds(run: Callable[[], object]) -> float:
     start = time.perf_counter()
     run()
     return time.perf_counter() - start
+
+
+def tokens_a_second(tokens: Iterable[int]) -> float:
+    """From the first token on. NaN for a sample that reaches the end token at once."""
+    times = [time.perf_counter() for _ in tokens]
+    return (len(times) - 1) / (times[-1] - times[0]) if len(times) > 1 else math.nan
 
 
 def median_ms(*runs: Callable[[], object], repeats: int) -> list[float]:

@@ -56,7 +56,8 @@ def read_variant(folder: Path, dtype: torch.dtype, file: Path | None = None) -> 
 
 def variant_beside(base: K3Model, folder: Path) -> Variant:
     """For use and not for training: its routed experts are the very tensors of `base`."""
-    shared = {id(weight): weight for name, weight in base.named_parameters() if ".expert_" in name}
+    learned = learned_weights(base)
+    shared = {id(weight): weight for name, weight in base.named_parameters() if name not in learned}
     variant = _with_difference(deepcopy(base, shared), folder)
     # Rounded to bfloat16's values, as the base's matrices are, so that a CPU reads half the bytes.
     for module in variant.model, variant.draft:

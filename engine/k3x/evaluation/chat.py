@@ -6,7 +6,7 @@ from statistics import fmean
 
 import torch
 
-from k3x.chat.engine import ChatEngine
+from k3x.chat.engine import ChatEngine, Messages
 from k3x.chat.format import EFFORTS, ChatTokenizer
 from k3x.engine import Engine
 from k3x.evaluation import held_out as text
@@ -29,7 +29,7 @@ _OTHERS = {
     "shape": "Picture: shape",
     "number": "Picture: reads a number",
 }
-DRAFTED_SKILLS = ("sum", "links", "story", "beyond")
+_DRAFTED_SKILLS = ("sum", "links", "story", "beyond")
 
 
 def measure_chat(chat: ChatEngine, base: Engine, count: int, pieces: int) -> Iterator[Measure]:
@@ -77,11 +77,14 @@ def measure_skills(roller: Roller, tokenizer: ChatTokenizer, count: int) -> Iter
     yield Measure("Well-formed replies", formed, at_least=0.99)
 
 
-def _drafting(chat: ChatEngine, count: int) -> float:
+def requests_to_draft(chat: ChatEngine, count: int) -> list[Messages]:
+    """`count` held-out problems of each skill that drafting is measured on."""
     lexicon = Lexicon.of(chat.tokenizer)
-    problems = [each for s in DRAFTED_SKILLS for each in islice(held_out(s, lexicon), count)]
-    replies = [
-        chat.chat([{"role": "user", "content": each.question}], seed=seed, speculate=4)
-        for seed, each in enumerate(problems)
-    ]
+    problems = (each for s in _DRAFTED_SKILLS for each in islice(held_out(s, lexicon), count))
+    return [[{"role": "user", "content": each.question}] for each in problems]
+
+
+def _drafting(chat: ChatEngine, count: int) -> float:
+    requests = requests_to_draft(chat, count)
+    replies = [chat.chat(each, seed=seed, speculate=4) for seed, each in enumerate(requests)]
     return sum(len(reply.ids) for reply in replies) / sum(len(reply.passes) for reply in replies)

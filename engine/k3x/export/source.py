@@ -27,12 +27,7 @@ class Source:
 
 def read_source(folder: Path) -> Source:
     config = read_config(folder)
-    tokenizer = Tokenizer.from_folder(folder, config.start_token)
-    if tokenizer.size > config.vocab_size:
-        raise InputError(
-            f"{folder / 'tokenizer.json'} has {tokenizer.size:,} tokens, "
-            f"but the model has only {config.vocab_size:,}."
-        )
+    tokenizer = Tokenizer.for_model(folder, config)
     tensors = release_tensors(read_model(folder, config, torch.float32))
     dense = {name: weight for name, weight in tensors.items() if not is_routed_expert(name)}
     experts = {name: _pack(name, tensors[name]) for name in tensors if is_routed_expert(name)}

@@ -73,11 +73,6 @@ def auxiliary_gradient(logits: Floats, loads: Counts) -> Floats:
     return np.asarray(len(loads) * slopes.mean(0), np.float32)
 
 
-def variation(loads: Counts) -> Floats:
-    """The coefficient of variation along the last axis."""
-    return np.asarray(loads.std(-1) / loads.mean(-1), np.float32)
-
-
 def accepted(loads: Counts, capacity_factor: float) -> Counts:
     """What each expert takes if it turns away all beyond `capacity_factor` fair shares."""
     return np.minimum(loads, int(capacity_factor * loads.mean()))

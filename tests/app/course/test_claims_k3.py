@@ -7,9 +7,10 @@ import pytest
 import torch
 
 from k3x import InputError
+from k3x.analysis.load import load_cv
 from k3x.checkpoint import reports
 from k3x.config import SCALED
-from k3x.toys import balancing, depth, devices
+from k3x.toys import depth, devices
 from k3x.training.initialise import initial_model
 from k3x.training.recipe import Recipe
 from k3x.training.trainer import Trainer
@@ -124,7 +125,7 @@ def test_training_moves_the_biases_part_of_the_way():
 def test_one_text_is_far_less_even_than_a_training_batch(engine, run_job, log):
     routes = run_job(experts.routes, example("mixed")).values()
     loads = [np.bincount(chosen.ravel(), minlength=engine.config.num_experts) for chosen in routes]
-    assert balancing.variation(np.array(loads)).min() > 5 * log["load_cv"][-1].max()
+    assert load_cv(np.array(loads), -1).min() > 5 * log["load_cv"][-1].max()
 
 
 def test_waiting_rises_with_the_number_of_devices(engine, run_job):

@@ -5,6 +5,7 @@ import pytest
 import torch
 
 from k3x import InputError
+from k3x.analysis.load import load_cv
 from k3x.config import K3
 from k3x.toys import balancing, devices
 
@@ -12,7 +13,7 @@ STEPS = (0.001, 0.003, 0.01, 0.03, 0.1)
 
 
 def cv(method, step, rounds):
-    return balancing.variation(balancing.race(method, step, rounds))
+    return load_cv(balancing.race(method, step, rounds), -1)
 
 
 def test_quantile_balancing_wins_the_first_rounds_at_any_step_size():
@@ -76,7 +77,7 @@ def test_traffic_follows_tokens_from_their_devices_to_their_experts():
 def test_the_chapters_four_devices():
     loads = np.array([10, 10, 10, 50])
     assert devices.waiting_share(loads) == pytest.approx(1 - 20 / 50)
-    assert balancing.variation(loads) == pytest.approx(0.87, abs=0.005)
+    assert load_cv(loads) == pytest.approx(0.87, abs=0.005)
 
 
 def test_the_slow_network_sets_the_pace_until_one_group_holds_every_expert():

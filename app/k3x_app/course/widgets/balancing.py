@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from k3x.analysis.load import load_cv
 from k3x.probability import Floats
 from k3x.toys import balancing as toy
 from k3x.toys.devices import Counts
@@ -37,7 +38,7 @@ def capacity() -> ex.Explorable:
         stats = {
             "Assignments dropped": f"{1 - taken.sum() / loads.sum():.0%}",
             "Reserved room left empty": f"{1 - taken.sum() / (factor * loads.sum()):.0%}",
-            "CV before dropping": f"{toy.variation(loads):.2f}",
+            "CV before dropping": f"{load_cv(loads):.2f}",
         }
         return ex.Frame([bars], stats=stats)
 
@@ -73,7 +74,7 @@ def race() -> ex.Explorable:
         chart = ex.Lines(
             "",
             [
-                ex.Series(name, rounds, toy.variation(loads[m]), colour)
+                ex.Series(name, rounds, load_cv(loads[m], -1), colour)
                 for m, (name, colour) in _RACERS.items()
             ],
             ex.Axis("round"),
@@ -91,9 +92,7 @@ def race() -> ex.Explorable:
             row_labels=["none", "auxiliary", "fixed step", "quantile"],
             wide=True,
         )
-        stats = {
-            name: f"CV {toy.variation(loads[m][done]):.2f}" for m, (name, _) in _RACERS.items()
-        }
+        stats = {name: f"CV {load_cv(loads[m][done]):.2f}" for m, (name, _) in _RACERS.items()}
         return ex.Frame([chart, now], stats=stats)
 
     controls = [
@@ -184,7 +183,7 @@ def prices() -> ex.Explorable:
             else "One round of Quantile Balancing set all four prices, so the slider is not used. "
             "Expert 3 pays to be chosen."
         )
-        stats = {"CV": f"{toy.variation(loads):.2f}", "Total score": f"{total:.2f}"}
+        stats = {"CV": f"{load_cv(loads):.2f}", "Total score": f"{total:.2f}"}
         return ex.Frame([_market(asked, choices), bars], note, stats)
 
     controls: list[ex.Slider | ex.Choice] = [
