@@ -28,9 +28,14 @@ class Prompt:
     # The title of a conversation's turn, which the chat variant runs.
     turn: str | None = None
 
-    @cached_property
+    @property
     def ids(self) -> tuple[int, ...]:
-        return self.exact_ids or ask(tokenizing.encode, self.text[:COUNTED_CHARACTERS])
+        # Not a cached_property: in Python 3.11 all instances share its lock, so while one visitor
+        # waited for the worker, no other could send a prompt.
+        known: dict[str, tuple[int, ...]] = vars(self)
+        if "ids" not in known:
+            known["ids"] = self.exact_ids or ask(tokenizing.encode, self.text[:COUNTED_CHARACTERS])
+        return known["ids"]
 
     @property
     def variant(self) -> str:
