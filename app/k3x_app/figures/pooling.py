@@ -11,10 +11,15 @@ def step_for(size: int, most: int) -> int:
 
 
 def pool(values: Floats, step: int, axis: int = -1) -> Floats:
-    edges = np.arange(0, values.shape[axis], step)
-    return _stronger(
-        np.maximum.reduceat(values, edges, axis), np.minimum.reduceat(values, edges, axis)
-    )
+    if step == 1:
+        return values
+    along = values.swapaxes(axis, 0)
+    high, low = np.copy(along[::step]), np.copy(along[::step])
+    for offset in range(1, step):  # several times as quick as `reduceat`
+        others = along[offset::step]
+        np.maximum(high[: len(others)], others, out=high[: len(others)])
+        np.minimum(low[: len(others)], others, out=low[: len(others)])
+    return _stronger(high, low).swapaxes(axis, 0)
 
 
 def shrink(values: Floats, most: int) -> Floats:
@@ -42,7 +47,9 @@ class PooledMap:
         bands = values.reshape(*others, -1, down, columns)
         pooled = pool(_stronger(bands.max(-2), bands.min(-2)), across)
         held = self.cells[..., top : top + pooled.shape[-2], : pooled.shape[-1]]
-        held[:] = _stronger(np.maximum(held, pooled), np.minimum(held, pooled))
+        if above:  # these cells hold earlier rows too
+            pooled = _stronger(np.maximum(held, pooled), np.minimum(held, pooled))
+        held[:] = pooled
 
 
 def _stronger(high: Floats, low: Floats) -> Floats:

@@ -26,7 +26,8 @@ def ask_state(
     kda, head, count = trace.kda(layer), check_head(trace.config, layer, head), len(trace.ids)
     position = check_whole("The position", position, -count, count - 1) % count
     values = kda.v[: position + 1, head]
-    weights = kda.q[askers, head] @ writes_left(kda, head, position).T
+    (writes,) = writes_left(kda, slice(head, head + 1), slice(0, position + 1))
+    weights = kda.q[askers, head] @ writes.T
     vectors = weights @ values
     squared = np.square(vectors).sum(-1, keepdims=True).clip(np.finfo(np.float32).tiny)
     return Answers(vectors, weights * (vectors @ values.T) / squared)

@@ -13,8 +13,11 @@ from k3x.probability import Floats
 from k3x.trace.parts import KdaVectors
 
 CHUNK = 16
+# Denormal numbers are a hundred times slower. No decay takes 1e-100 there in this many chunks.
+_FLUSH_EVERY = 4
 # Stands for a wipe's -inf: e^-40 is nothing, and a whole chunk of it still fits a float64.
 _LOWEST_LOG_DECAY = -40.0
+_UP_TO, _BEFORE = np.tri(CHUNK), np.tri(CHUNK, k=-1)  # 1 where the column's token is, for the row's
 
 
 @dataclass(frozen=True)
@@ -31,9 +34,10 @@ class _Chunks:
 
 def _chunked(array: Floats, heads: slice, start: int, stop: int) -> Floats:
     """[tokens, heads, width] to [chunks, heads, C, width]. Zero padding changes no state."""
-    part = array[start:stop, heads].astype(np.float64)
-    part = np.pad(part, ((0, -len(part) % CHUNK), (0, 0), (0, 0)))
-    return part.reshape(-1, CHUNK, *part.shape[1:]).swapaxes(1, 2)
+    part = array[start:stop, heads]
+    if missing := -len(part) % CHUNK:
+        part = np.concatenate([part, np.zeros((missing, *part.shape[1:]), part.dtype)])
+    return part.reshape(-1, CHUNK, *part.shape[1:]).swapaxes(1, 2).astype(np.float64, order="C")
 
 
 def _chunks(kda: KdaVectors, heads: slice, start: int, stop: int) -> _Chunks:
@@ -41,15 +45,15 @@ def _chunks(kda: KdaVectors, heads: slice, start: int, stop: int) -> _Chunks:
         _chunked(array, heads, start, stop)
         for array in (kda.q, kda.k, kda.log_decay, kda.beta[..., None])
     )
-    decayed = np.exp(np.maximum(log_decay, _LOWEST_LOG_DECAY).cumsum(-2))
-    undecayed_keys = k / decayed
+    decayed = np.exp(_UP_TO @ np.maximum(log_decay, _LOWEST_LOG_DECAY))  # a quicker cumsum
+    decayed_keys, undecayed_keys = k * decayed, k / decayed
     solve, recall = beta * np.eye(CHUNK), np.zeros_like(k)
     if kda.delta:
-        overlap = beta * np.tril((k * decayed) @ undecayed_keys.mT, -1)
-        solve = np.tril(np.linalg.solve(np.eye(CHUNK) + overlap, solve))
-        recall = solve @ (k * decayed)
+        overlap = beta * _BEFORE * (decayed_keys @ undecayed_keys.mT)
+        solve = _UP_TO * np.linalg.solve(np.eye(CHUNK) + overlap, solve)
+        recall = solve @ decayed_keys
     read, keep = q * decayed, decayed[..., -1:, :]
-    inside = np.tril(read @ undecayed_keys.mT)
+    inside = _UP_TO * (read @ undecayed_keys.mT)
     return _Chunks(solve, recall, undecayed_keys * keep, keep[..., 0, :], read, inside)
 
 
@@ -88,10 +92,13 @@ def implied_blocks(kda: KdaVectors, heads: slice, size: int) -> Iterator[Floats]
     in_state = np.zeros((kda.k[0, heads].shape[0], keys, 0), np.float32)
     for start in range(0, total, size):
         count = min(size, total - start)
-        inside, reach = _trace_back(_chunks(kda, heads, start, start + count), 0, with_state=True)
-        earlier = _flushed(reach).astype(np.float32) @ in_state
-        weights = np.concatenate([earlier, inside[..., :count]], -1)
-        in_state = _flushed(weights[:, -keys:])
+        goes_on = start + count < total
+        inside, reach = _trace_back(_chunks(kda, heads, start, start + count), 0, goes_on)
+        weights = inside[..., :count]
+        if start:
+            weights = np.concatenate([_flushed(reach).astype(np.float32) @ in_state, weights], -1)
+        if goes_on:
+            in_state = _flushed(weights[:, -keys:])
         yield weights[:, :count]
 
 
@@ -122,7 +129,8 @@ def _trace_back(c: _Chunks, first_chunk: int, with_state: bool = False) -> tuple
             on_corrections[:, :CHUNK], active[:, :CHUNK] = c.read_inside[i], c.read[i]
         weights[:, first:, i * CHUNK : (i + 1) * CHUNK] = on_corrections @ c.solve[i]
         active -= on_corrections @ c.recall[i]
-        active[np.abs(active) < 1e-100] = 0  # denormal numbers are a hundred times slower
+        if (count - i) % _FLUSH_EVERY == 0:
+            active[np.abs(active) < 1e-100] = 0
     return weights, reach
 
 
@@ -149,16 +157,18 @@ def held(kda: KdaVectors, head: int, rows: slice, columns: slice) -> Floats:
     return result
 
 
-def writes_left(kda: KdaVectors, head: int, position: int) -> Floats:
-    """[tokens, key] of w, where the state after `position` is the sum over s of w[s] ⊗ v[s]."""
-    c = _chunks(kda, slice(head, head + 1), 0, position + 1)
-    count, _, _, keys = c.write.shape
-    left = np.zeros((count, CHUNK, keys))
+def writes_left(kda: KdaVectors, heads: slice, tokens: slice) -> Floats:
+    """[heads, tokens, key] of w, where w[s] ⊗ v[s] is s's part of the state after the last one."""
+    c = _chunks(kda, heads, tokens.start, tokens.stop)
+    count, head_count, _, keys = c.write.shape
+    left = np.zeros((head_count, count, CHUNK, keys))
     reach = np.eye(keys)  # from the state at a chunk's end to the last one
     for i in reversed(range(count)):
-        on_corrections = reach @ c.write[i, 0].T
-        left[i] = (on_corrections @ c.solve[i, 0]).T
-        reach = reach * c.keep[i, 0] - on_corrections @ c.recall[i, 0]
-        reach[np.abs(reach) < 1e-100] = 0
+        on_corrections = reach @ c.write[i].mT
+        left[:, i] = (on_corrections @ c.solve[i]).mT
+        if i:
+            reach = reach * c.keep[i][:, None] - on_corrections @ c.recall[i]
+        if (count - i) % _FLUSH_EVERY == 0:
+            reach[np.abs(reach) < 1e-100] = 0
     left[np.abs(left) < 1e-15] = 0  # what a wipe leaves, and what would turn denormal in float32
-    return left.reshape(-1, keys)[: position + 1].astype(np.float32)
+    return left.reshape(head_count, -1, keys)[:, : tokens.stop - tokens.start].astype(np.float32)

@@ -38,6 +38,7 @@ class Trace:
         self.ids, self.config, self.runtime, self.edits = ids, config, runtime, edits
         self.tokenizer, self.variant = tokenizer, variant
         self._arrays = arrays
+        self._groups: dict[str, dict[str, NDArray[Any]]] = {}
         for array in arrays.values():
             array.flags.writeable = False  # callers get views, and some are the model's weights
 
@@ -193,8 +194,10 @@ class Trace:
         return file.pieces((self.ids, self._arrays, *ran))
 
     def _group(self, prefix: str) -> dict[str, NDArray[Any]]:
-        named = self._arrays.items()
-        return {name[len(prefix) :]: array for name, array in named if name.startswith(prefix)}
+        if prefix not in self._groups:
+            names = [name for name in self._arrays if name.startswith(prefix)]
+            self._groups[prefix] = {name[len(prefix) :]: self._arrays[name] for name in names}
+        return self._groups[prefix]
 
     def _position(self, position: Any) -> int:
         count = len(self.ids)

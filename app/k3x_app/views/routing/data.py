@@ -107,8 +107,10 @@ def whole_map(trace: Trace, layer: int, tokens: range) -> bytes:
 
 def _means(weights: Floats, most: int) -> Floats:
     """Over stretches of tokens. Their strongest weights would light nearly every expert."""
-    step = step_for(len(weights), most)
-    return np.stack([weights[i : i + step].mean(0) for i in range(0, len(weights), step)])
+    starts = np.arange(0, len(weights), step_for(len(weights), most))
+    sizes = np.diff(starts, append=len(weights)).astype(np.float32)
+    means: Floats = np.add.reduceat(weights, starts) / sizes[:, None]
+    return means
 
 
 def _weights(trace: Trace, layer: int) -> Floats:

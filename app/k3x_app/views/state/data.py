@@ -6,8 +6,11 @@ from k3x import sizes
 from k3x.analysis.memory import half_lives
 from k3x.config import Config
 from k3x.errors import InputError
+from k3x.probability import Floats
 from k3x.steps import Steps
 from k3x.trace import Trace
+from k3x.trace.kda_replay import writes_left
+from k3x.trace.parts import KdaVectors
 from k3x_app.figures.blob import pack
 from k3x_app.figures.overview import THUMBNAIL, Tile, pack_overview, shapes
 from k3x_app.figures.pooling import shrink
@@ -33,7 +36,7 @@ def overview(trace: Trace) -> bytes:
             left = shrink(0.5 ** (_AGES / lives[:, None]), THUMBNAIL)
             name = f"Layer {layer}, head {head}"
             tiles.append(Tile(layer, head, name, "kda", left, facts, _in_tokens(median)))
-            holdings.append(_holding(trace, layer, head))
+        holdings.append(_holdings(kda))
     by_life = sorted(tiles, key=lambda tile: tile.facts["median half-life"])
     brief, lasting = by_life[0], by_life[-1]
     notice = (
@@ -55,11 +58,12 @@ def overview(trace: Trace) -> bytes:
     )
 
 
-def _holding(trace: Trace, layer: int, head: int) -> float:
-    """How much of the recent text a head holds at the end. The start token says nothing."""
-    last = len(trace.ids) - 1
-    recent = slice(min(max(1, last - _RECENT), last), None)
-    return float(trace.held(layer, head, last, recent).sum())
+def _holdings(kda: KdaVectors) -> Floats:
+    """How much of the recent text each head holds at the end. The start token says nothing."""
+    last = len(kda.k) - 1
+    recent = slice(min(max(1, last - _RECENT), last), last + 1)
+    held: Floats = np.einsum("hsk,shk->h", writes_left(kda, slice(None), recent), kda.k[recent])
+    return held
 
 
 def _in_tokens(life: float) -> str:
