@@ -88,12 +88,13 @@ class Recording:
             self._store(name, rows)
         self._on_the_way.clear()
 
-    @torch.inference_mode()
     def _store(self, name: str, rows: Tensor) -> None:
         """Append to an array allocated once for the whole prompt. Padding is left out."""
         if name not in self.arrays:
             dtype = np.float32 if rows.is_floating_point() else np.int64
             self.arrays[name] = np.empty((self._length, *rows.shape[1:]), dtype)
-        room = torch.from_numpy(self.arrays[name])[self._filled[name] :][: len(rows)]
-        room.copy_(rows[: len(room)])
+        room = self.arrays[name][self._filled[name] :][: rows.shape[0]]
+        if rows.dtype is torch.bfloat16:  # which NumPy lacks
+            rows = rows.float()
+        room[:] = rows.numpy(force=True)[: len(room)]
         self._filled[name] += len(room)
