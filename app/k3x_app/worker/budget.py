@@ -1,7 +1,6 @@
 """One byte budget over everything that the worker holds for all visitors."""
 
 import time
-from collections import OrderedDict
 from collections.abc import Hashable, Iterator
 from dataclasses import dataclass, field
 from typing import Any
@@ -43,7 +42,8 @@ class Budget:
         self.capacity = capacity
         self._linger = linger
         self.used = 0
-        self._entries: OrderedDict[Key, _Entry] = OrderedDict()
+        # Oldest first. Walking an OrderedDict would hash every key, and keys hold whole prompts.
+        self._entries: dict[Key, _Entry] = {}
 
     def get(self, key: Key) -> Any:
         if key not in self._entries:
@@ -97,8 +97,8 @@ class Budget:
         return rested and not entry.users
 
     def _touch(self, key: Key) -> None:
-        self._entries.move_to_end(key)
-        self._entries[key].touched = time.monotonic()
+        entry = self._entries[key] = self._entries.pop(key)
+        entry.touched = time.monotonic()
 
     def _make_room(self, key: Key, nbytes: int, growth: int, job: object) -> None:
         missing = self.used + growth - self.capacity

@@ -1,7 +1,8 @@
-"""Keeps a figure's blob for its visitor, since every rerun of a page asks for it again."""
+"""Keeps a figure's blob, since every rerun asks for it again. An example's is kept for everyone."""
 
 from collections.abc import Callable
 from functools import wraps
+from types import FunctionType
 from typing import Any, Concatenate, ParamSpec
 
 from k3x.steps import Steps
@@ -20,14 +21,24 @@ def remembered(
     @wraps(job)
     def recall_or_run(space: Workspace, /, *args: P.args, **kwargs: P.kwargs) -> Steps[bytes]:
         # An opened trace file replaces the live pass of the same prompt.
-        key = (job, args, tuple(kwargs.items()), space.recall("trace file"))
-        blob: bytes | None = space.recall(key)
+        opened = space.recall("trace file")
+        key = (job, args, tuple(kwargs.items()), opened)
+        is_shared = opened is None and _names_only_examples(space, (*args, *kwargs.values()))
+        keeper = space.of_everyone() if is_shared else space
+        blob: bytes | None = keeper.recall(key)
         if blob is None:
             blob = yield from job(space, *args, **kwargs)
-            space.keep(key, blob, len(blob))
+            keeper.keep(key, blob, len(blob))
         return blob
 
     return recall_or_run
+
+
+def _names_only_examples(space: Workspace, arguments: tuple[object, ...]) -> bool:
+    """Beside the runs there may be a packer, and numbers such as a layer, but no visitor's text."""
+    runs = [each for each in arguments if isinstance(each, Run)]
+    are_plain = all(isinstance(each, Run | FunctionType | int) for each in arguments)
+    return bool(runs) and are_plain and all(map(space.is_example, runs))
 
 
 @remembered

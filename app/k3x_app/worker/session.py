@@ -9,9 +9,9 @@ from typing import Any, Concatenate, ParamSpec, TypeVar, overload
 
 from k3x_app.worker.client import Worker
 from k3x_app.worker.protocol import ModelInfo, Settings
-from k3x_app.worker.sharing import EVERYONE, is_shared, once
+from k3x_app.worker.sharing import is_shared, once
 from k3x_app.worker.task import Task
-from k3x_app.worker.workspace import Workspace
+from k3x_app.worker.workspace import EVERYONE, Workspace
 
 P = ParamSpec("P")
 T = TypeVar("T")

@@ -12,7 +12,6 @@ from k3x_app.worker.workspace import Run
 
 T = TypeVar("T")
 
-EVERYONE = "everyone"
 _MOST_RESULTS = 128
 
 

@@ -3,12 +3,13 @@
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 from typing import TYPE_CHECKING, Any
 
 from k3x.steps import Steps
 from k3x.trace.file import activation_shapes
 from k3x.vision.tokens import PictureToken
+from k3x_app.authored.examples import examples
 from k3x_app.worker.budget import Budget, Key, ServerFull
 from k3x_app.worker.chat_variant import load_chat, own_bytes
 from k3x_app.worker.waiting_line import SMALL_SHARE
@@ -21,7 +22,8 @@ if TYPE_CHECKING:
 
 # A comparison holds two traces at once; a job that walks through more has let the older ones go.
 _TRACES_IN_USE = 2
-_CHAT: Key = ("everyone", "chat variant")
+EVERYONE = "everyone"
+_CHAT: Key = (EVERYONE, "chat variant")
 
 
 @dataclass(frozen=True, init=False)
@@ -56,8 +58,13 @@ def trace_bytes_per_token(engine: "Engine") -> int:
     return engine.trace([0] * tokens).nbytes // tokens
 
 
+@lru_cache(1)
+def _as_prompts(engine: "Engine", texts: tuple[str, ...]) -> frozenset[str | tuple[int, ...]]:
+    return frozenset((*texts, *(tuple(engine.encode(text)) for text in texts)))
+
+
 class Workspace:
-    """No visitor's work is shared, so not even timing tells one what another typed."""
+    """Only work on our examples is shared, so not even timing tells one what another typed."""
 
     def __init__(
         self,
@@ -93,11 +100,23 @@ class Workspace:
         is_countable = len(run.prompt) <= engine.most_characters
         return engine.encode(run.prompt) if is_countable else engine.prompt_ids(run.prompt)
 
+    def is_example(self, run: Run) -> bool:
+        """Whether it is one of the site's own prompts, as every view opens on."""
+        texts = tuple(example.text for example in examples().values())
+        is_plain = run.variant == "base" and not run.edits
+        return is_plain and run.prompt in _as_prompts(self.engine, texts)
+
+    def of_everyone(self) -> "Workspace":
+        """For keeping what follows from the examples alone."""
+        return Workspace(self.engine, self._budget, EVERYONE)
+
     def trace(self, run: Run) -> "Steps[Trace]":
         """The run's trace, computed again if it was evicted. Use with `yield from`."""
         engine = self.engine_of(run.variant)
         ids = engine.prompt_ids(run.prompt)
-        key = (self._visitor, Run(ids, run.edits, run.variant))
+        name = Run(ids, run.edits, run.variant)
+        is_shared = self.recall(name) is None and self.is_example(name)  # an opened file goes first
+        key = (EVERYONE if is_shared else self._visitor, name)
         if key in self._in_use:
             self._in_use.remove(key)
         while len(self._in_use) >= _TRACES_IN_USE:

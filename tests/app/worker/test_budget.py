@@ -3,8 +3,10 @@ import pytest
 from k3x import InputError
 from k3x.edits import TopK
 from k3x.steps import finish
+from k3x_app.authored.examples import examples
 from k3x_app.worker import Run, ServerFull, Workspace
 from k3x_app.worker.budget import Budget
+from k3x_app.worker.remember import of_trace
 
 
 def test_the_least_recently_used_goes_first_whoever_owns_it():
@@ -100,3 +102,32 @@ def test_a_huge_paste_is_refused_without_being_tokenised(engine, monkeypatch):
     monkeypatch.setattr(engine.tokenizer, "encode", pytest.fail)
     with pytest.raises(InputError, match="10,000,000 characters"):
         Workspace(engine, Budget(10**9), "ada").ids(Run("word " * 2_000_000))
+
+
+def test_an_example_is_traced_once_for_everyone_unless_it_is_edited(engine):
+    budget, text = Budget(10**9), examples()["sentence"].text
+    ada, bo = (Workspace(engine, budget, name) for name in ("ada", "bo"))
+    first = finish(ada.trace(Run(text)))
+    budget.release("ada")
+    assert finish(bo.trace(Run(engine.encode(text)))) is first
+    for own in (Run(text, [TopK(2)]), Run(f"{text} More.")):
+        assert finish(ada.trace(own)) is not finish(bo.trace(own))
+
+
+def test_an_examples_figure_is_shared_but_never_one_from_a_file_or_a_visitors_text(engine):
+    budget, run = Budget(10**9), Run(examples()["sentence"].text)
+    ada, bo, cy = (Workspace(engine, budget, name) for name in ("ada", "bo", "cy"))
+
+    def packer(trace, *_):
+        return bytes(trace.hidden[0])
+
+    def figure(space, *args):
+        return finish(of_trace(space, packer, run, *args))
+
+    opened = engine.trace(run.prompt)
+    cy.adopt(opened)
+    cy.keep("trace file", "its name", 0)
+    from_file = figure(cy, 3)
+    assert figure(ada, 3) is figure(bo, 3) is not from_file
+    assert figure(ada, "typed") is not figure(bo, "typed")
+    assert finish(cy.trace(run)) is opened is not finish(ada.trace(run))
