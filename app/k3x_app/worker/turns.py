@@ -1,8 +1,10 @@
 """Whose turn it is."""
 
+import itertools
 import time
 from collections import deque
 from collections.abc import Callable, Collection
+from dataclasses import dataclass
 from typing import Generic, TypeVar
 
 T = TypeVar("T")
@@ -17,6 +19,14 @@ _PAGE_SECONDS = 0.7
 _PAUSE_SECONDS = 0.5
 
 
+@dataclass
+class _Page:
+    """A visitor's questions since they last paused."""
+
+    number: int  # in order of arrival
+    seconds: float = 0
+
+
 class Turns(Generic[T]):
     """Round robin by time: the next turn goes to the visitor who has had the least of it lately.
 
@@ -29,6 +39,8 @@ class Turns(Generic[T]):
         self._waiting: dict[str, deque[T]] = {}
         self._usage: dict[str, tuple[float, float]] = {}  # seconds used, as of when
         self._holder = ""
+        self._pages: dict[str, _Page] = {}
+        self._numbers = itertools.count()
         self._mid_page: set[str] = set()  # they go ahead of pages that are not begun
 
     def __bool__(self) -> bool:
@@ -37,6 +49,8 @@ class Turns(Generic[T]):
     def add(self, visitor: str, job: T) -> None:
         if self._is_mid_page(visitor):
             self._mid_page.add(visitor)
+        elif visitor not in self._waiting:
+            self._pages[visitor] = _Page(next(self._numbers))
         self._waiting.setdefault(visitor, deque()).append(job)
 
     def remove(self, visitor: str, job: T) -> None:
@@ -66,6 +80,7 @@ class Turns(Generic[T]):
 
     def charge(self, visitor: str, seconds: float) -> None:
         self._usage[visitor] = (self.recent_use(visitor) + seconds, self._clock())
+        self._pages[visitor].seconds += seconds
 
     def recent_use(self, visitor: str) -> float:
         if visitor not in self._usage:
@@ -75,17 +90,22 @@ class Turns(Generic[T]):
 
     def forget(self, visitor: str) -> None:
         self._usage.pop(visitor, None)
+        self._pages.pop(visitor, None)
 
     def _choose(self, visitors: Collection[str]) -> str:
-        if self._holder in visitors and self.recent_use(self._holder) < _PAGE_SECONDS:
+        if self._holder in visitors and self._is_within_a_page(self._holder):
             return self._holder
-        resuming = (name for name in visitors if name in self._mid_page)
-        return next(resuming, None) or min(
-            visitors, key=lambda name: max(self.recent_use(name), _NEGLIGIBLE_SECONDS)
-        )
+        # The oldest first, or a crowd's pages would advance in step and all finish last.
+        if self._mid_page:
+            return min(self._mid_page, key=lambda name: self._pages[name].number)
+        return min(visitors, key=lambda name: max(self.recent_use(name), _NEGLIGIBLE_SECONDS))
+
+    def _is_within_a_page(self, visitor: str) -> bool:
+        """A long job is not, even once its use is forgiven: it gets one step at a time."""
+        return max(self._pages[visitor].seconds, self.recent_use(visitor)) < _PAGE_SECONDS
 
     def _is_mid_page(self, visitor: str) -> bool:
         if visitor in self._waiting or visitor not in self._usage:
             return False
         pause = self._clock() - self._usage[visitor][1]
-        return pause < _PAUSE_SECONDS and self.recent_use(visitor) < _PAGE_SECONDS
+        return pause < _PAUSE_SECONDS and self._is_within_a_page(visitor)

@@ -71,3 +71,22 @@ def test_a_newcomer_goes_ahead_of_a_long_job_but_does_not_starve_it():
     queue.turns.add("ada", ("ada", "a", 0.25))
     order = "".join(queue.step()[1] for _ in range(16))
     assert order.startswith("aaaa") and "s" in order
+
+
+def test_of_pages_under_way_the_oldest_goes_first():
+    ada, bo, cy = ((name, name[0], 0.01) for name in ("ada", "bo", "cy"))
+    queue = Queue(ada, bo, cy)
+    for name in ("ada", "bo", "cy"):
+        queue.turns.remove(name, queue.step())
+    queue.turns.add("bo", bo)
+    queue.turns.add("ada", ada)
+    assert queue.step() == ada
+
+
+def test_a_long_job_that_has_waited_gets_one_step_and_not_a_pages_worth():
+    queue = Queue(("sweeper", "s", 0.15))
+    for _ in range(20):
+        queue.step()
+    queue.now += 60
+    queue.turns.add("ada", ("ada", "a", 0.1))
+    assert "".join(queue.step()[1] for _ in range(2)) == "sa"
