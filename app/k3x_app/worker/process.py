@@ -1,5 +1,6 @@
 """The worker process: load the model, then serve requests from standard input until it closes."""
 
+import contextlib
 import math
 import os
 import queue
@@ -25,6 +26,7 @@ from k3x_app.worker.scheduler import Scheduler
 from k3x_app.worker.workspace import trace_bytes_per_token
 
 _LINGER_SECONDS = 2.0
+_PIPE_BYTES = 2**20
 
 
 class _Sender:
@@ -50,6 +52,7 @@ def main() -> None:
     # Replies get the real standard output to themselves, so that a stray print cannot garble them.
     replies = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)
+    _widen(replies)
     if "OMP_NUM_THREADS" not in os.environ:
         # Torch's threads wait for each other, so one of them sharing a core with the web server
         # slows them all; and a model this small gains little beyond four.
@@ -79,6 +82,15 @@ def main() -> None:
         else:
             scheduler.handle(request)
             del request  # it may hold a visitor's whole file, and the next may be long in coming
+
+
+def _widen(pipe: IO[bytes]) -> None:
+    """With room for a whole figure, the model need not wait while a busy server reads one."""
+    if sys.platform == "linux":
+        import fcntl
+
+        with contextlib.suppress(OSError):  # the system may allow less
+            fcntl.fcntl(pipe, fcntl.F_SETPIPE_SZ, _PIPE_BYTES)
 
 
 def _listen(pipe: IO[bytes], inbox: "queue.SimpleQueue[Request]") -> None:
