@@ -4,13 +4,12 @@ from functools import partial
 
 import streamlit as st
 
-from k3x_app.course import watching
+from k3x_app.course.course import Course
 from k3x_app.course.pages import assessment, chapter, contents, glossary, team
 
 
-def course_pages() -> dict[str, list[st.Page]]:
+def course_pages(course: Course) -> dict[str, list[st.Page]]:
     """Menu sections: the course's own pages, then one section for each part."""
-    course = watching.current()
     sections = {
         "Course": [
             st.Page(partial(contents.show, course), title="Contents", url_path="course"),

@@ -5,7 +5,6 @@ Streamlit mangles arrays inside dictionaries, and passes bytes through untouched
 """
 
 import json
-import math
 from collections.abc import Mapping
 from typing import Any
 
@@ -24,13 +23,11 @@ def pack(header: Mapping[str, Any], **arrays: ArrayLike) -> bytes:
         index.append({"name": name, "dtype": array.dtype.name, "shape": array.shape, **place})
         chunks.append(_aligned(array.tobytes()))
         offset += len(chunks[-1])
-    text = _aligned(json.dumps({"header": _plain(header), "arrays": index}).encode())
-    return b"".join([len(text).to_bytes(4, "little"), text, *chunks])
+    return _join(header, index, *chunks)
 
 
 def unpack(blob: bytes) -> tuple[Any, dict[str, NDArray[Any]]]:
-    end = 4 + int.from_bytes(blob[:4], "little")
-    contents = json.loads(blob[4:end])
+    contents, end = _contents(blob)
     arrays = {
         entry["name"]: np.frombuffer(
             blob, entry["dtype"], entry["size"], end + entry["offset"]
@@ -42,8 +39,25 @@ def unpack(blob: bytes) -> tuple[Any, dict[str, NDArray[Any]]]:
 
 def amend(blob: bytes, **entries: Any) -> bytes:
     """The blob with more entries in its header."""
-    header, arrays = unpack(blob)
-    return pack(header | entries, **arrays)
+    contents, end = _contents(blob)
+    return _join(contents["header"] | entries, contents["arrays"], memoryview(blob)[end:])
+
+
+def _contents(blob: bytes) -> tuple[Any, int]:
+    """The JSON, and where the arrays begin."""
+    end = 4 + int.from_bytes(blob[:4], "little")
+    return json.loads(blob[4:end]), end
+
+
+def _join(header: Mapping[str, Any], index: object, *chunks: bytes | memoryview) -> bytes:
+    contents = {"header": header, "arrays": index}
+    try:
+        text = json.dumps(contents, default=_builtin, allow_nan=False)
+    except ValueError:  # few headers hold a NaN, and looking for them in Python is slow
+        with_nans = json.dumps(contents, default=_builtin)
+        text = json.dumps(json.loads(with_nans, parse_constant=lambda _: None))
+    data = _aligned(text.encode())
+    return b"".join([len(data).to_bytes(4, "little"), data, *chunks])
 
 
 def _aligned(data: bytes) -> bytes:
@@ -63,11 +77,11 @@ def _narrow(array: NDArray[Any]) -> NDArray[Any]:
     return narrow
 
 
-def _plain(value: Any) -> Any:
+def _builtin(value: object) -> object:
     if isinstance(value, np.ndarray | np.generic):
-        return _plain(value.tolist())
+        return value.tolist()
     if isinstance(value, Mapping):
-        return {key: _plain(item) for key, item in value.items()}
-    if isinstance(value, list | tuple | range):
-        return [_plain(item) for item in value]
-    return None if isinstance(value, float) and not math.isfinite(value) else value
+        return dict(value)
+    if isinstance(value, range):
+        return list(value)
+    raise TypeError(f"A figure's header cannot hold a {type(value).__name__}.")

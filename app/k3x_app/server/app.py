@@ -42,7 +42,7 @@ _PAGES_NEED = (
     "k3x_app.ui.charts",
     "k3x_app.explorable",
     "k3x_app.ui.trace_view",
-    "k3x_app.course.navigation",
+    "k3x_app.server.menu",
 )
 _COLLECT_EVERY_SECONDS = 15
 

@@ -16,10 +16,15 @@ _CHOICES = ("layer", "head", "moment")
 
 def with_script(blob: bytes, run: Run, bodies: Mapping[str, str], **values: Any) -> bytes:
     """`values` become the script's variables, beside the choices that the blob's header names."""
-    header = unpack(blob)[0]
+    return amend(blob, python=script_for(unpack(blob)[0], run, bodies, **values))
+
+
+def script_for(
+    header: Mapping[str, Any], run: Run, bodies: Mapping[str, str], **values: Any
+) -> dict[str, Any]:
     chosen = {name: header[name] for name in _CHOICES if name in header}
     values = {"prompt": script_prompt(run), "edits": run.edits} | chosen | values
-    return amend(blob, python=scripts.script(bodies, run.variant, **values))
+    return scripts.script(bodies, run.variant, **values)
 
 
 def script_prompt(run: Run) -> scripts.Prompt:

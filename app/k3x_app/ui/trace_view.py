@@ -17,7 +17,7 @@ from k3x_app.ui.binding import bind
 from k3x_app.ui.edits import toggle_edit
 from k3x_app.ui.figures import figure
 from k3x_app.ui.kept import Kept
-from k3x_app.ui.scripts import with_script
+from k3x_app.ui.scripts import script_for
 from k3x_app.ui.state import focus
 from k3x_app.ui.text import notice
 from k3x_app.worker import Run, ask_of_trace
@@ -57,8 +57,8 @@ def thumbnails(
 ) -> None:
     """`chosen` is the layer, and the head or read in it, that is open."""
     with st.spinner(_SLOW):
-        blob = amend(ask_of_trace(job, run), chosen=chosen)
-    blob = with_script(blob, run, thumbnail_bodies(view))
+        blob = ask_of_trace(job, run)
+    blob = amend(blob, chosen=chosen, python=script_for({}, run, thumbnail_bodies(view)))
     figure("overview", blob, key="overview", on={"pick": lambda picked: on_pick(*picked)})
 
 
@@ -72,10 +72,11 @@ def draw_view(
     variables: Mapping[str, Any] | None = None,
     **more: Any,
 ) -> None:
-    tokens = unpack(blob)[0]["tokens"]
+    header = unpack(blob)[0]
+    tokens = header["tokens"]
     tokens["initial"] = None if token is None else token % tokens["total"]
-    blob = amend(blob, tokens=tokens, parts=list(parts), **more)
-    blob = with_script(blob, run, BODIES[name], **(variables or {}))
+    script = script_for(header, run, BODIES[name], **(variables or {}))
+    blob = amend(blob, tokens=tokens, parts=list(parts), **more, python=script)
     figure(name, blob, key=key, on={"edit": lambda text: toggle_edit(edits.parse(text))})
 
 
