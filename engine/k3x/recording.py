@@ -76,25 +76,25 @@ class Recording:
         if tensor.is_cpu:
             # Keeping the tensor itself is quicker, but scatters traces among the pass's freed
             # temporaries: a full server then holds 600 MB more.
-            self._store(name, tensor[0])
+            self._store(name, tensor)
         else:  # lands in pinned memory, and the pass goes on without waiting for it
-            self._on_the_way[name] = tensor[0].to("cpu", non_blocking=True)
+            self._on_the_way[name] = tensor.to("cpu", non_blocking=True)
             self._device = tensor.device
 
     def end_segment(self) -> None:
         if self._on_the_way:
             torch.cuda.current_stream(self._device).synchronize()
-        for name, rows in self._on_the_way.items():
-            self._store(name, rows)
+        for name, tensor in self._on_the_way.items():
+            self._store(name, tensor)
         self._on_the_way.clear()
 
-    def _store(self, name: str, rows: Tensor) -> None:
+    def _store(self, name: str, tensor: Tensor) -> None:
         """Append to an array allocated once for the whole prompt. Padding is left out."""
+        # Through NumPy, whose slices and small copies take a fraction of PyTorch's time.
+        rows = (tensor.float() if tensor.dtype == torch.bfloat16 else tensor).numpy(force=True)[0]
         if name not in self.arrays:
-            dtype = np.float32 if rows.is_floating_point() else np.int64
+            dtype = np.float32 if tensor.is_floating_point() else np.int64
             self.arrays[name] = np.empty((self._length, *rows.shape[1:]), dtype)
-        room = self.arrays[name][self._filled[name] :][: rows.shape[0]]
-        if rows.dtype is torch.bfloat16:  # which NumPy lacks
-            rows = rows.float()
-        room[:] = rows.numpy(force=True)[: len(room)]
+        room = self.arrays[name][self._filled[name] :][: len(rows)]
+        room[:] = rows[: len(room)]
         self._filled[name] += len(room)
