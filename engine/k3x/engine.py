@@ -28,6 +28,7 @@ from k3x.model.taps import Taps
 from k3x.patching import attribution, maps
 from k3x.probability import Floats, Sampler, cross_entropy, seeded
 from k3x.recording import (
+    Arrays,
     Recording,
     constant_weights,
     mark_wipes,
@@ -183,6 +184,29 @@ class Engine:
                     yield state.length / len(ids)
             arrays = recording.arrays
             mark_wipes(arrays, self.config, call.edits)
+        return self._as_trace(ids, arrays, call)
+
+    def trace_together(self, prompts: Iterable[Prompt]) -> list[Trace]:
+        """Short texts' traces from one pass, which shares the cost of launching its kernels."""
+        texts = [self.prompt_ids(prompt) for prompt in prompts]
+        recordings, longest = [Recording(len(ids)) for ids in texts], max(map(len, texts))
+
+        def record(name: str, tensor: Tensor) -> None:
+            for recording, own in zip(recordings, tensor.split(1), strict=True):
+                recording.add(name, own)
+
+        call = Call(self.ops, taps=trace_taps(self.config, record))
+        padded = [ids + [0] * (longest - len(ids)) for ids in texts]
+        with torch.inference_mode():
+            self.model(torch.cat([self.embed(ids) for ids in padded]), call)
+        for recording in recordings:
+            recording.end_segment()
+        return [
+            self._as_trace(ids, recording.arrays, call)
+            for ids, recording in zip(texts, recordings, strict=True)
+        ]
+
+    def _as_trace(self, ids: list[int], arrays: Arrays, call: Call) -> Trace:
         arrays |= reading_weights(self.model, call) | self._constants
         return Trace(
             ids, arrays, self.config, self.tokenizer, self.runtime, call.edits, self.variant

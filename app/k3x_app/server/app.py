@@ -37,6 +37,7 @@ from k3x_app.server.upload_room import UploadRoom
 from k3x_app.streamlit_internals import set_options
 from k3x_app.ui.downloads import ROUTE as DOWNLOAD_ROUTE
 from k3x_app.worker import Settings, shared_worker
+from k3x_app.worker.session import shared_tokenizer
 
 _PAGES_NEED = (
     "k3x_app.ui.charts",
@@ -61,6 +62,7 @@ def serve(address: Address, settings: Settings, password: str | None, open_brows
         with ThreadPoolExecutor(1) as pool:  # on another core, while the model loads
             warming = pool.submit(_warm_up_pages)
             shared_worker(settings)
+            shared_tokenizer()
             warming.result()
         # Starlette would spool an upload of more than 1 MB to a temporary file.
         MultiPartParser.spool_max_size = (st.get_option("server.maxUploadSize") + 1) << 20

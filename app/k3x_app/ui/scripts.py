@@ -8,6 +8,7 @@ from cachetools import LRUCache
 
 from k3x_app.figures import scripts
 from k3x_app.figures.blob import amend, unpack
+from k3x_app.ui.state import focus
 from k3x_app.worker import Run, ask, tokenizing
 
 _TEXTS = "k3-script-texts"
@@ -30,6 +31,9 @@ def script_for(
 def script_prompt(run: Run) -> scripts.Prompt:
     if isinstance(run.prompt, str):
         return scripts.Prompt(run.prompt)
+    typed = focus().prompt
+    if not typed.exact_ids and (typed.variant, typed.ids) == (run.variant, run.prompt):
+        return scripts.Prompt(typed.text)
     # Every figure of a page asks, on every run of it.
     texts, key = st.session_state.setdefault(_TEXTS, LRUCache(4)), (run.prompt, run.variant)
     if key not in texts:

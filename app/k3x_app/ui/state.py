@@ -13,6 +13,7 @@ from k3x_app.authored.examples import examples
 from k3x_app.figures import tokens
 from k3x_app.ui import picture_text
 from k3x_app.worker import Run, ask, tokenizing
+from k3x_app.worker.session import tokens_of
 from k3x_app.worker.workspace import frozen_ids
 
 # Counting the tokens of more would keep other visitors waiting, and far less is too long already.
@@ -34,7 +35,7 @@ class Prompt:
         # waited for the worker, no other could send a prompt.
         known: dict[str, tuple[int, ...]] = vars(self)
         if "ids" not in known:
-            known["ids"] = self.exact_ids or ask(tokenizing.encode, self.text[:COUNTED_CHARACTERS])
+            known["ids"] = self.exact_ids or tokens_of(self.text[:COUNTED_CHARACTERS])
         return known["ids"]
 
     @property

@@ -69,10 +69,12 @@ class Worker:
         job: Callable[..., Any],
         *args: Any,
         partials: bool = True,
+        will_trace: tuple[int, ...] = (),
         heartbeat: Callable[[], object] = lambda: None,
     ) -> Task:
         """`heartbeat` is called while the caller waits, and may raise to give up."""
-        request = Submit(next(self._numbers), visitor, pickle.dumps((job, args)), partials)
+        call = pickle.dumps((job, args))
+        request = Submit(next(self._numbers), visitor, call, partials, will_trace)
         task = Task(request, heartbeat, self.cancel)
         with self._lock:
             self._tasks[request.task] = task
@@ -112,6 +114,8 @@ class Worker:
         command = [sys.executable, "-P", "-c", _BOOT, *sys.path]
         # NumPy's spare threads would spin on the core that the web server needs.
         env = {"OPENBLAS_NUM_THREADS": "1", **os.environ}
+        # With a heap for each thread, what one's traces free would be of no use to the other's.
+        env.setdefault("MALLOC_ARENA_MAX", "1")
         process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, env=env)
         requests, replies = _pipes(process)
         try:

@@ -44,6 +44,7 @@ class Submit:
     visitor: str
     call: bytes  # (job, args), pickled apart so that a call that cannot be loaded fails alone
     partials: bool
+    will_trace: tuple[int, ...] = ()  # a plain run's ids, which may join another visitor's pass
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ from typing import Any, Concatenate, ParamSpec
 
 from k3x.steps import Steps
 from k3x.trace import Trace
-from k3x_app.worker.session import ask
+from k3x_app.worker.session import ask_tracing
 from k3x_app.worker.workspace import Run, Workspace
 
 P = ParamSpec("P")
@@ -49,5 +49,5 @@ def of_trace(space: Workspace, packer: Packer[...], run: Run, *args: Any) -> Ste
 
 def ask_of_trace(packer: Packer[...], run: Run, *args: Any) -> bytes:
     """What `packer(trace, *args)` gives for the run's trace, worked out in the worker."""
-    blob: bytes = ask(of_trace, packer, run, *args)
+    blob: bytes = ask_tracing(run, of_trace, packer, run, *args)
     return blob

@@ -11,6 +11,7 @@ import torch
 
 from k3x.errors import InputError
 from k3x_app.logs import debugging, describe_failure
+from k3x_app.worker.ahead import TracesAhead
 from k3x_app.worker.budget import Budget, ServerFull
 from k3x_app.worker.protocol import Cancel, JobFailed, Release, Reply, Request, Submit
 from k3x_app.worker.turns import Turns
@@ -44,6 +45,7 @@ class Scheduler:
         self._jobs: dict[int, _Job] = {}
         self._turns: Turns[_Job] = Turns()
         self._line: WaitingLine[_Job] = WaitingLine(budget, self._tell_place)
+        self._ahead = TracesAhead(engine, budget)
         self._admitted: _Job | None = None
         self._announced: int | None = None
         self._stepped = 0.0
@@ -61,6 +63,7 @@ class Scheduler:
             case Submit():
                 self._jobs[request.task] = _Job(request)
                 self._start(self._jobs[request.task])
+                self._ahead.offer(request)
             case Cancel(task) if task in self._jobs:
                 self._end(self._jobs[task])
             case Release(visitor):
@@ -76,6 +79,7 @@ class Scheduler:
             self._start(admitted)
         if not self._turns:
             return
+        self._ahead.go_on()
         job = self._turns.take()
         if job is self._admitted:
             self._admitted = None
@@ -132,6 +136,7 @@ class Scheduler:
 
         space = Workspace(self._engine, self._budget, job.request.visitor, others_are_first)
         try:
+            self._ahead.hand_over(job.request, space)
             function, args = pickle.loads(job.request.call)
             outcome = function(space, *args)
             return (yield from outcome) if isinstance(outcome, Generator) else outcome
@@ -140,6 +145,7 @@ class Scheduler:
 
     def _end(self, job: _Job) -> None:
         del self._jobs[job.request.task]
+        self._ahead.withdraw(job.request)
         if job is self._admitted:
             self._admitted = None
         if job in self._line:

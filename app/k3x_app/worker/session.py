@@ -7,14 +7,18 @@ from collections.abc import Callable, Generator
 from functools import cache, partial
 from typing import Any, Concatenate, ParamSpec, TypeVar, overload
 
+from k3x.tokenizer import Tokenizer
+from k3x_app.worker import tokenizing
 from k3x_app.worker.client import Worker
 from k3x_app.worker.protocol import ModelInfo, Settings
 from k3x_app.worker.sharing import is_shared, once
 from k3x_app.worker.task import Task
-from k3x_app.worker.workspace import EVERYONE, Workspace
+from k3x_app.worker.workspace import EVERYONE, Run, Workspace
 
 P = ParamSpec("P")
 T = TypeVar("T")
+
+_SHORT_CHARACTERS = 4000  # a few milliseconds' work
 
 _lock = threading.Lock()
 _worker: Worker | None = None
@@ -34,6 +38,18 @@ def model_info() -> ModelInfo:
     return shared_worker().info
 
 
+def tokens_of(text: str) -> tuple[int, ...]:
+    """The base model's. A short text is encoded here, so that it need not wait for a turn."""
+    if len(text) > _SHORT_CHARACTERS:
+        return ask(tokenizing.encode, text)
+    return tuple(shared_tokenizer().encode(text))
+
+
+@cache
+def shared_tokenizer() -> Tokenizer:
+    return Tokenizer.from_folder(model_info().folder, model_info().config.start_token)
+
+
 @overload
 def ask(
     job: Callable[Concatenate[Workspace, P], Generator[Any, None, T]],
@@ -47,6 +63,13 @@ def ask(job: Callable[..., Any], *args: Any, **kwargs: Any) -> Any:
     if is_shared(args):
         return once((job, args, kwargs), partial(_wait_for, EVERYONE, job, args, kwargs))
     return _submit(job, args, kwargs, partials=False).wait()
+
+
+def ask_tracing(run: Run, job: Callable[..., Any], *args: Any) -> Any:
+    """`ask`, for a job that needs this run's trace. In a crowd, it may join another's pass."""
+    if is_shared(args) or not run.is_plain or isinstance(run.prompt, str):
+        return ask(job, *args)
+    return _submit(job, args, {}, partials=False, will_trace=run.prompt).wait()
 
 
 def stream(
@@ -73,7 +96,7 @@ def _call(space: Workspace, job: Callable[..., Any], args: Any, kwargs: Any) -> 
     return job(space, *args, **kwargs)
 
 
-def _submit(job: Callable[..., Any], args: Any, kwargs: Any, partials: bool) -> Task:
+def _submit(job: Callable[..., Any], args: Any, kwargs: Any, **how: Any) -> Task:
     # Imported here, as job modules import this package inside the worker, which needs no Streamlit.
     import streamlit as st
 
@@ -83,7 +106,7 @@ def _submit(job: Callable[..., Any], args: Any, kwargs: Any, partials: bool) -> 
 
     visitor = _visitor_of_session()()
     task = shared_worker().submit(
-        visitor, _call, job, args, kwargs, partials=partials, heartbeat=stop_if_superseded
+        visitor, _call, job, args, kwargs, heartbeat=stop_if_superseded, **how
     )
     note = cache(st.empty)  # takes a place on the page only if the job has to wait
 

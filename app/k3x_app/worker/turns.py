@@ -74,7 +74,7 @@ class Turns(Generic[T]):
         """The job to step now. It stays queued until it is removed."""
         self._holder = self._choose(self._waiting)
         self._mid_page.discard(self._holder)
-        jobs = self._waiting[self._holder]
+        jobs = self._waiting[self._holder] = self._waiting.pop(self._holder)  # to the line's end
         jobs.rotate(-1)
         return jobs[-1]
 

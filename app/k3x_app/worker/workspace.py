@@ -42,6 +42,10 @@ class Run:
         object.__setattr__(self, "edits", tuple(edits))
         object.__setattr__(self, "variant", variant)
 
+    @property
+    def is_plain(self) -> bool:
+        return self.variant == "base" and not self.edits
+
     def unedited(self) -> "Run":
         return type(self)(self.prompt, (), self.variant)
 
@@ -60,7 +64,8 @@ def trace_bytes_per_token(engine: "Engine") -> int:
 
 @lru_cache(1)
 def _as_prompts(engine: "Engine", texts: tuple[str, ...]) -> frozenset[str | tuple[int, ...]]:
-    return frozenset((*texts, *(tuple(engine.encode(text)) for text in texts)))
+    encoded = [tuple(engine.encode(text)) for text in texts] if engine.tokenizer.definition else []
+    return frozenset((*texts, *encoded))
 
 
 class Workspace:
@@ -103,8 +108,7 @@ class Workspace:
     def is_example(self, run: Run) -> bool:
         """Whether it is one of the site's own prompts, as every view opens on."""
         texts = tuple(example.text for example in examples().values())
-        is_plain = run.variant == "base" and not run.edits
-        return is_plain and run.prompt in _as_prompts(self.engine, texts)
+        return run.is_plain and run.prompt in _as_prompts(self.engine, texts)
 
     def of_everyone(self) -> "Workspace":
         """For keeping what follows from the examples alone."""
@@ -143,7 +147,7 @@ class Workspace:
         return tokens * (trace_bytes_per_token(self.engine) + (8 + 4) * more)
 
     def adopt(self, trace: "Trace") -> None:
-        """Let a trace opened from a file stand for its run, until it is evicted."""
+        """Let a trace from elsewhere, such as a file, stand for its run, until it is evicted."""
         self.keep(Run(trace.ids, trace.edits, trace.variant), trace, trace.nbytes)
 
     def held(self, run: Run) -> "Trace | None":
