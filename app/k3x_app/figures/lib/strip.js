@@ -163,7 +163,13 @@ export function tokenStrip(ctx, tokens, options = {}) {
     selected.setAttribute("aria-selected", "true");
     node.setAttribute("aria-activedescendant", selected.id);
   });
+  /** @type {HTMLElement | undefined} */
+  let outlined;
+  // The outline is a class of its own, since moving it has a strip painted even off screen.
   watchWhenSeen(ctx, tokens, node, (index) => {
+    outlined?.classList.remove("outlined");
+    outlined = chips[index];
+    outlined.classList.add("outlined");
     if (causal) for (const [i, chip] of chips.entries()) chip.classList.toggle("later", i > index);
     // Reading the layout waits until every figure has made its changes.
     cancelAnimationFrame(revealing);

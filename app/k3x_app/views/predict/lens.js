@@ -77,6 +77,9 @@ export default function draw(ctx) {
       return ctx.tooltip.attach(cell, () => describe(first + column, depth));
     }),
   );
+  const rows = cells.map((row, depth) =>
+    el("tr", {}, el("th", { scope: "row" }, depths[depth]), ...row),
+  );
   figure.body.append(
     el(
       "table",
@@ -91,39 +94,36 @@ export default function draw(ctx) {
           ...heads.map((head) => el("th", { scope: "col" }, head)),
         ),
       ),
-      el(
-        "tbody",
-        {},
-        ...cells.map((row, depth) =>
-          el("tr", {}, el("th", { scope: "row" }, depths[depth]), ...row),
-        ),
-      ),
+      el("tbody", {}, ...rows),
     ),
   );
 
-  /** @param {number} from */
-  function turnTo(from) {
-    first = clamp(from, 0, tokens.count - count);
-    heads.forEach((head, column) => {
-      fill(head, tokens.labels[first + column]);
-      cells.forEach((row, depth) => {
+  // A page at a time: columns hold still to be read, and scrubbing need not refill them all.
+  tokens.watch((index) => {
+    if (index < first) first = Math.max(0, index - count + 1);
+    else if (index >= first + count) first = Math.min(index, tokens.count - count);
+  });
+
+  // Row by row, as most of them lie below a laptop's window.
+  cells.forEach((row, depth) => {
+    let filledFrom = -1;
+    watchWhenSeen(ctx, tokens, rows[depth], (index) => {
+      row.forEach((cell, column) => {
+        cell.classList.toggle("selected", first + column === index);
+        if (filledFrom === first) return;
         const [name, chance] = guess(first + column, depth);
         const background = scale.css(chance);
-        fill(row[column], name).style.cssText =
-          `background: ${background}; color: ${inkOn(background)}`;
+        fill(cell, name).style.cssText = `background: ${background}; color: ${inkOn(background)}`;
       });
+      filledFrom = first;
     });
-  }
-  turnTo(first);
+  });
 
   watchWhenSeen(ctx, tokens, figure.body, (index) => {
-    // A page at a time: columns hold still to be read, and scrubbing need not refill them all.
-    if (index < first) turnTo(index - count + 1);
-    else if (index >= first + count) turnTo(index);
     heads.forEach((head, column) => {
-      const selected = first + column === index;
-      head.setAttribute("aria-pressed", String(selected));
-      for (const row of cells) row[column].classList.toggle("selected", selected);
+      const label = tokens.labels[first + column];
+      if (head.textContent !== label) fill(head, label);
+      head.setAttribute("aria-pressed", String(first + column === index));
     });
     const best = range(depths.length).map((depth) => at(ids, index, depth)[0]);
     const settled = best.findLastIndex((id) => id !== best[last]) + 1;
