@@ -90,11 +90,11 @@ class Recording:
 
     def _store(self, name: str, tensor: Tensor) -> None:
         """Append to an array allocated once for the whole prompt. Padding is left out."""
-        # Through NumPy, whose slices and small copies take a fraction of PyTorch's time.
-        rows = (tensor.float() if tensor.dtype == torch.bfloat16 else tensor).numpy(force=True)[0]
         if name not in self.arrays:
             dtype = np.float32 if tensor.is_floating_point() else np.int64
-            self.arrays[name] = np.empty((self._length, *rows.shape[1:]), dtype)
-        room = self.arrays[name][self._filled[name] :][: len(rows)]
-        room[:] = rows[: len(room)]
+            self.arrays[name] = np.empty((self._length, *tensor.shape[2:]), dtype)
+        # NumPy slices in a fraction of PyTorch's time, and PyTorch copies on every thread.
+        start, count = self._filled[name], tensor.shape[1]
+        room = self.arrays[name][start : start + count]
+        torch.from_numpy(room[None]).copy_(tensor if len(room) == count else tensor[:, : len(room)])
         self._filled[name] += len(room)
