@@ -89,10 +89,10 @@ def socket_visitor(trial, seed):
 
 
 def browser_visitor(trial, seed):
-    figures = {}
+    figures, earlier = {}, {}
 
     def note_figure(frame):
-        figure = element_in(frame).bidi_component
+        figure = element_in(frame, earlier).bidi_component
         figures[figure.component_name] = figure.bytes
 
     with launch_chromium() as browser:

@@ -26,8 +26,10 @@ def open_socket(url, **options):
     return connect(address, subprotocols=["streamlit"], proxy=None, max_size=None, **options)
 
 
-def element_in(frame):
-    return ForwardMsg.FromString(frame).delta.new_element
+def element_in(frame, earlier):
+    """`earlier` gathers the elements so far: a browser that has one is only sent its hash again."""
+    message = ForwardMsg.FromString(frame)
+    return earlier.setdefault(message.ref_hash or message.hash, message.delta.new_element)
 
 
 def ends_run(message):
