@@ -1,6 +1,6 @@
 """In a crowd, a second thread traces waiting visitors' short prompts, a few in one pass."""
 
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
@@ -60,8 +60,12 @@ class TracesAhead:
             self._budget.pin(_room_of(request), self)
             self._begun[self._offered.pop(request.task).task] = made, place
 
+    def wait_for(self, request: Submit) -> None:
+        if begun := self._begun.get(request.task):
+            wait([begun[0]])
+
     def hand_over(self, request: Submit, space: Workspace) -> None:
-        """As the job begins: if its trace is being made, wait for it and give it to the visitor."""
+        """As the job begins: if its trace was made here, give it to the visitor."""
         begun = self._begun.get(request.task)
         self.withdraw(request)
         if begun and space.held(Run(request.will_trace)) is None:

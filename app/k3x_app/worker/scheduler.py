@@ -86,6 +86,7 @@ class Scheduler:
         if job.request.task != self._announced:
             self._announced = job.request.task
             self._reply(Reply(job.request.task, "turn"))
+        self._ahead.wait_for(job.request)  # a pass for several, which is not charged to this one
         started = time.monotonic()
         try:
             reply = self._advance(job)

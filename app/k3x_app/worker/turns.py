@@ -15,8 +15,9 @@ _HALF_LIFE_SECONDS = 3.0
 _NEGLIGIBLE_SECONDS = 0.1
 # A visitor keeps the turn up to this much use: one page finished beats several half drawn.
 _PAGE_SECONDS = 0.7
-# A page is still under way if its next question comes this soon after its last step.
-_PAUSE_SECONDS = 0.5
+# A page is still under way if its next question comes this soon after its last step. Someone
+# else's step may lie between them.
+_PAUSE_SECONDS = 1.5
 
 
 @dataclass
@@ -74,7 +75,7 @@ class Turns(Generic[T]):
         """The job to step now. It stays queued until it is removed."""
         self._holder = self._choose(self._waiting)
         self._mid_page.discard(self._holder)
-        jobs = self._waiting[self._holder] = self._waiting.pop(self._holder)  # to the line's end
+        jobs = self._waiting[self._holder]
         jobs.rotate(-1)
         return jobs[-1]
 
