@@ -13,6 +13,7 @@ from k3x_app.authored.examples import examples
 from k3x_app.figures import tokens
 from k3x_app.ui import picture_text
 from k3x_app.worker import Run, ask, tokenizing
+from k3x_app.worker.session import tokens_of
 from k3x_app.worker.workspace import frozen_ids
 
 # Counting the tokens of more would keep other visitors waiting, and far less is too long already.
@@ -28,9 +29,14 @@ class Prompt:
     # The title of a conversation's turn, which the chat variant runs.
     turn: str | None = None
 
-    @cached_property
+    @property
     def ids(self) -> tuple[int, ...]:
-        return self.exact_ids or ask(tokenizing.encode, self.text[:COUNTED_CHARACTERS])
+        # Not a cached_property: in Python 3.11 all instances share its lock, so while one visitor
+        # waited for the worker, no other could send a prompt.
+        known: dict[str, tuple[int, ...]] = vars(self)
+        if "ids" not in known:
+            known["ids"] = self.exact_ids or tokens_of(self.text[:COUNTED_CHARACTERS])
+        return known["ids"]
 
     @property
     def variant(self) -> str:
