@@ -1,7 +1,7 @@
 """From logits to probabilities, losses and sampled tokens."""
 
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import NDArray
@@ -63,22 +63,25 @@ class Sampler:
         best = logits.argmax()
         if self.temperature == 0:
             return np.array([best]), np.ones(1)
-        if self.top_k:
-            tokens, rest = _largest(logits, self.top_k), 0.0
-        else:
+        near, rest = logits, 0.0
+        if not self.top_k:
             rough = self._weights(logits, logits[best], np.float32)  # several times as quick
             total = float(rough.sum())
             if self.top_p * total < 1 - _ROUNDING:  # the likeliest token fills the nucleus
                 return np.array([best]), np.ones(1)
             # All lighter tokens together weigh less than the nucleus leaves out.
-            (tokens,) = (rough > (1 - self.top_p) * total / (len(rough) + 1)).nonzero()
-            rough[tokens] = 0
-            rest = float(rough.sum())
-        weights = self._weights(logits[tokens], logits[best], np.float64)
-        running = np.sort(weights)[::-1].cumsum()
-        count = int(running.searchsorted(self.top_p * (running[-1] + rest))) + 1
-        kept = _largest(logits[tokens], count)
-        return tokens[kept], weights[kept]
+            is_heavy = rough > (1 - self.top_p) * total / (len(rough) + 1)
+            if 2 * np.count_nonzero(is_heavy) < len(rough):
+                near, rest = logits[is_heavy], float((rough * ~is_heavy).sum())
+        # Sorting the values alone is several times as fast as ranking the tokens.
+        ranked = np.sort(near)[::-1][: self.top_k or None]
+        weights = self._weights(ranked, logits[best], np.float32).astype(np.float64)
+        last = quantile(weights, self.top_p * (1 + rest / weights.sum()), "left")
+        (tokens,) = (logits >= ranked[last]).nonzero()
+        if spare := len(tokens) - last - 1:
+            (tied,) = (logits[tokens] == ranked[last]).nonzero()
+            tokens = np.delete(tokens, tied[-spare:])
+        return tokens, self._weights(logits.take(tokens), logits[best], np.float64)
 
     def _weights(self, logits: Floats, largest: float, dtype: type[np.floating[Any]]) -> Floats:
         weights: Floats = np.subtract(logits, largest, dtype=dtype)
@@ -86,20 +89,8 @@ class Sampler:
         return np.exp(weights, out=weights)
 
 
-def _largest(values: Floats, count: int) -> NDArray[np.intp]:
-    """Where the largest are, in rising order of place. Of equals, the first are kept."""
-    if count >= len(values):
-        return np.arange(len(values))
-    least = np.partition(values, -count)[-count]
-    places = np.flatnonzero(values >= least)
-    if len(places) > count:
-        (tied,) = (values[places] == least).nonzero()
-        places = np.delete(places, tied[count - len(places) :])
-    return places
-
-
-def quantile(weights: Floats, share: float) -> int:
-    """Where the running sum passes this share of the total.
+def quantile(weights: Floats, share: float, side: Literal["left", "right"] = "right") -> int:
+    """Where the running sum passes this share of the total, or on the left side reaches it.
 
     A running sum cannot be vectorised, so it is taken over blocks, and then within one.
     """
@@ -107,6 +98,6 @@ def quantile(weights: Floats, share: float) -> int:
         return 0
     ends = np.add.reduceat(weights, np.arange(0, len(weights), _BLOCK)).cumsum()
     goal = share * ends[-1]
-    block = int(ends[:-1].searchsorted(goal, "right"))
+    block = int(ends[:-1].searchsorted(goal, side))
     running = weights[block * _BLOCK :][:_BLOCK].cumsum() + (ends[block - 1] if block else 0)
-    return block * _BLOCK + int(running[:-1].searchsorted(goal, "right"))
+    return block * _BLOCK + int(running[:-1].searchsorted(goal, side))
