@@ -93,7 +93,7 @@ def labelled_bars(
 
     `rows` has the columns label, value, text (written after the bar) and role, and may have note
     (a quieter second line). Any other column is shown on hover. `mark` is a value to tick on
-    every bar, and `pick` a selection of rows.
+    every bar, which the text stays clear of, and `pick` a selection of rows.
     """
     noted = "note" in rows
     details = [name for name in rows.columns if name not in _BAR_COLUMNS]
@@ -111,11 +111,12 @@ def labelled_bars(
     if details:
         base = base.encode(tooltip=[alt.Tooltip(field=name, type="nominal") for name in details])
     line: dict[str, Any] = {"align": "left", "x": 0, "limit": alt.ExprRef("width")}
+    clear = base.transform_calculate(value=f"max(datum.value, {mark})") if mark else base
     layers = [
         base.mark_bar(height=11, orient="horizontal").encode(
             x=x, color=alt.Color("color:N", scale=None)
         ),
-        base.mark_text(align="left", dx=6, fontWeight=600).encode(x=x, text="text:N"),
+        clear.mark_text(align="left", dx=6, fontWeight=600).encode(x=x, text="text:N"),
         base.mark_text(dy=-label_lift, fontSize=14, **line).encode(text="label:N"),
     ]
     if noted:

@@ -34,7 +34,8 @@ ui.heading(
 # The rows against a Python loop are left for the run below: any kernel beats a loop.
 graphed = [row.name for row in recorded("h100").comparisons if row.ours.graph_ms]
 speedups(graphed)
-roofline([name for name in graphed if name != UNEQUAL])
+# The split's row times the same work as the long prefill's.
+roofline([name for name in graphed if name not in (UNEQUAL, "kda-split")])
 whole_model()
 
 st.header("Try it on this server", anchor=False)

@@ -18,8 +18,8 @@ from k3x_app.views.kernels.sources import KERNELS
 def test_the_figures_hold_the_recorded_times_and_name_the_card(visit):
     page, report = visit("/kernels"), recorded("h100")
     rows = [row for row in report.comparisons if row.ours.graph_ms]
-    for key, left_out in ("speedups", None), ("roofline", "kda-verify"):
-        times = [x.graph_ms for r in rows if r.name != left_out for x in (r.ours, r.baseline)]
+    for key, left_out in ("speedups", ()), ("roofline", ("kda-verify", "kda-split")):
+        times = [x.graph_ms for r in rows if r.name not in left_out for x in (r.ours, r.baseline)]
         drawn = chart(page, key)
         expect(drawn).to_contain_text(report.device)
         np.testing.assert_allclose(read_csv(drawn)["graph_ms"], times, rtol=1e-4)
