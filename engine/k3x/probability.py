@@ -49,7 +49,8 @@ class Sampler:
         check_number("Top-p", self.top_p, 0, 1)
 
     def probabilities(self, logits: Floats) -> Floats:
-        tokens, weights = self._candidates(logits)
+        tokens, _ = self._candidates(logits)
+        weights = self._weights(logits.take(tokens), logits.max(), np.float64)
         result = np.zeros(len(logits))
         result[tokens] = weights / weights.sum()
         return result
@@ -63,27 +64,29 @@ class Sampler:
         best = logits.argmax()
         if self.temperature == 0:
             return np.array([best]), np.ones(1)
-        near, rest = logits, 0.0
+        weights, near, rest = self._weights(logits, logits[best]), logits, 0.0
         if not self.top_k:
-            rough = self._weights(logits, logits[best], np.float32)  # several times as quick
-            total = float(rough.sum())
+            total = float(weights.sum())
             if self.top_p * total < 1 - _ROUNDING:  # the likeliest token fills the nucleus
                 return np.array([best]), np.ones(1)
             # All lighter tokens together weigh less than the nucleus leaves out.
-            is_heavy = rough > (1 - self.top_p) * total / (len(rough) + 1)
-            if 2 * np.count_nonzero(is_heavy) < len(rough):
-                near, rest = logits[is_heavy], float((rough * ~is_heavy).sum())
+            is_heavy = weights > (1 - self.top_p) * total / (len(weights) + 1)
+            if 4 * np.count_nonzero(is_heavy) < len(weights):  # or picking them out would not pay
+                near, rest = logits.compress(is_heavy), float((weights * ~is_heavy).sum())
         # Sorting the values alone is several times as fast as ranking the tokens.
         ranked = np.sort(near)[::-1][: self.top_k or None]
-        weights = self._weights(ranked, logits[best], np.float32).astype(np.float64)
-        last = quantile(weights, self.top_p * (1 + rest / weights.sum()), "left")
+        falling = self._weights(ranked, logits[best]).astype(np.float64)
+        last = quantile(falling, self.top_p * (1 + rest / falling.sum()), "left")
         (tokens,) = (logits >= ranked[last]).nonzero()
         if spare := len(tokens) - last - 1:
             (tied,) = (logits[tokens] == ranked[last]).nonzero()
             tokens = np.delete(tokens, tied[-spare:])
-        return tokens, self._weights(logits.take(tokens), logits[best], np.float64)
+        return tokens, weights.take(tokens).astype(np.float64)
 
-    def _weights(self, logits: Floats, largest: float, dtype: type[np.floating[Any]]) -> Floats:
+    def _weights(
+        self, logits: Floats, largest: float, dtype: type[np.floating[Any]] = np.float32
+    ) -> Floats:
+        """Float32 is several times as quick, and enough for a draw, though not for running sums."""
         weights: Floats = np.subtract(logits, largest, dtype=dtype)
         weights *= 1 / max(self.temperature, _COLDEST)
         return np.exp(weights, out=weights)
