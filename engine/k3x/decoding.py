@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from k3x.cuda_graphs import Stream
 from k3x.edits import Edit
 from k3x.model.state import ModelState
 from k3x.probability import Sampler
@@ -26,6 +27,10 @@ def following(
         with engine.lanes.holding(state) as lane:
             while True:
                 yield (token := sampler.draw(lane.step(token), random))
+    if engine.decoder and not edits:
+        stream = Stream(state)
+        while True:
+            yield (token := sampler.draw(engine.decoder.step(token, stream), random))
     while True:
         logits, state = engine.advance([token], state, edits)
         yield (token := sampler.draw(logits, random))

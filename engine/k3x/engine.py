@@ -40,7 +40,7 @@ from k3x.runtime import VARIANTS, Runtime
 from k3x.steps import Steps, finish, finished
 from k3x.tokenizer import Tokenizer
 from k3x.trace import Trace
-from k3x.vision.tokens import PictureToken, pictures_in
+from k3x.vision.tokens import PictureToken, has_pictures
 from k3x_kernels import select_ops
 
 if TYPE_CHECKING:
@@ -114,7 +114,7 @@ class Engine:
         self.runtime = Runtime(name, self.ops.name, dtype, notice or slower)
         self._constants = constant_weights(model)
         self._tracer: GraphTracer | None = None
-        self._decoder: GraphDecoder | None = None
+        self.decoder: GraphDecoder | None = None
         self.lanes: Lanes[Lane] | None = None
         if self.ops.name == "numba":
             self.lanes = Lanes(partial(Lane, model, self.ops, self.max_tokens))
@@ -124,7 +124,7 @@ class Engine:
         if self.ops.name == "triton":
             compile_passes(model, self.ops, SEGMENT)
             self._tracer = GraphTracer(model, self.ops, SEGMENT)
-            self._decoder = GraphDecoder(model, self.ops, self.max_tokens)
+            self.decoder = GraphDecoder(model, self.ops, self.max_tokens)
 
     @property
     def most_characters(self) -> int:
@@ -163,22 +163,20 @@ class Engine:
         return finish(self.trace_steps(prompt, edits))
 
     def trace_steps(self, prompt: Prompt, edits: Iterable[Edit] = ()) -> Steps[Trace]:
-        ids = self.prompt_ids(prompt)
-        recording = Recording(len(ids))
-        call = Call(self.ops, checked(edits, self.config), trace_taps(self.config, recording.add))
+        ids, edits = self.prompt_ids(prompt), checked(edits, self.config)
         # A graph has one length. Padding the other passes too makes them all round alike, so that
         # in bf16 an edit changes only what it should.
         padded = ids + [0] * (-len(ids) % SEGMENT if self._tracer else 0)
-        if self._tracer and len(padded) == SEGMENT and not (call.edits or pictures_in(ids)):
-            arrays = self._tracer.run(padded, len(ids))
-        else:
-            for _, state in self.segments(padded, call):
-                recording.end_segment()
-                if state.length < len(ids):
-                    yield state.length / len(ids)
-            arrays = recording.arrays
-            mark_wipes(arrays, self.config, call.edits)
-        return self._as_trace(ids, arrays, call)
+        if self._tracer and len(padded) == SEGMENT and not (edits or has_pictures(ids)):
+            return self._as_trace(ids, self._tracer.run(padded, len(ids)), Call(self.ops))
+        recording = Recording(len(ids))
+        call = Call(self.ops, edits, trace_taps(self.config, recording.add))
+        for _, state in self.segments(padded, call):
+            recording.end_segment()
+            if state.length < len(ids):
+                yield state.length / len(ids)
+        mark_wipes(recording.arrays, self.config, edits)
+        return self._as_trace(ids, recording.arrays, call)
 
     def trace_together(self, prompts: Iterable[Prompt]) -> list[Trace]:
         """Short texts' traces from one pass, which shares the cost of launching its kernels."""
@@ -227,7 +225,7 @@ class Engine:
     ) -> tuple[Floats, ModelState]:
         """Read `ids` on from `state`, which is left as it is: the last logits and the new state."""
         ids, edits = self.prompt_ids(ids), checked(edits, self.config)
-        decoder = self._decoder if len(ids) == 1 and not edits else None
+        decoder = self.decoder if len(ids) == 1 and not edits else None
         if decoder and state is not None and 0 < state.length < decoder.capacity:
             return decoder.advance(ids[0], state)
         call = Call(self.ops, edits)
@@ -318,7 +316,7 @@ class Engine:
         if not isinstance(listed, list | tuple | range):
             raise InputError(f"Expected text or a list of token ids, not {type(ids).__name__}.")
         last = self.config.vocab_size - 1
-        if all(type(token) in (int, PictureToken) and 0 <= token <= last for token in listed):
+        if {*map(type, listed)} == {int} and min(listed) >= 0 and max(listed) <= last:
             return list(listed)  # the usual case, at a tenth of the full check's cost
         valid = [check_whole("A token id", token, 0, last) for token in listed]
         return [a if isinstance(a, PictureToken) else b for a, b in zip(listed, valid, strict=True)]

@@ -12,6 +12,7 @@ from harness.kernels import needs_gpu
 
 import k3x
 from k3x import edits
+from k3x.cuda_graphs import Stream
 from k3x.probability import softmax
 
 pytestmark = needs_gpu
@@ -52,6 +53,30 @@ def test_two_sequences_that_take_turns_keep_their_own_states(golden, cuda_golden
         position = states[turn].length
         logits, states[turn] = cuda_golden.advance([texts[turn][position]], states[turn])
         assert_same_logits(logits, expected[turn][position])
+
+
+def test_streams_keep_their_states_while_others_take_turns(golden, cuda_golden):
+    texts = IDS[:20], IDS[::-1][:20], IDS[30:50]
+    expected = [golden.trace(ids).logits for ids in texts]
+    *starts, state = (cuda_golden.advance(ids[:5])[1] for ids in texts)
+    streams = [Stream(start) for start in starts]
+    for turn in (0, 0, 0, 1, 0, 2, 2, 0, 1, 1, 2, 1, 0):
+        if turn == 2:
+            position = state.length
+            logits, state = cuda_golden.advance([texts[2][position]], state)
+        else:
+            position = streams[turn].length
+            logits = cuda_golden.decoder.step(texts[turn][position], streams[turn])
+        assert_same_logits(logits, expected[turn][position])
+    assert_same_logits(cuda_golden.advance([texts[0][5]], starts[0])[0], expected[0][5])
+
+
+def test_the_graphs_trace_is_the_plain_passes_bit_for_bit(cuda_engine):
+    ids = cuda_engine.encode(TEXT)[:100]
+    graph, plain = cuda_engine.trace(ids), cuda_engine.trace(ids, [edits.WipeState(4000)])
+    assert graph._arrays.keys() == plain._arrays.keys()
+    for name, array in graph._arrays.items():
+        np.testing.assert_array_equal(array, plain._arrays[name], err_msg=name, strict=True)
 
 
 @pytest.mark.parametrize(
