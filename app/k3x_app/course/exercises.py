@@ -1,5 +1,7 @@
 """A chapter's exercise as text. The reader's code runs on their own machine, never here."""
 
+from functools import cache
+
 from k3x.exercises import EXERCISES
 from k3x.exercises.exercise import Exercise
 from k3x_app.course.markup import box, heading
@@ -7,9 +9,11 @@ from k3x_app.course.markup import box, heading
 ANCHOR = "write-it-yourself"
 
 
-def exercise_section(slug: str) -> list[str]:
+@cache  # reading an exercise's source takes milliseconds
+def exercise_section(slug: str) -> tuple[str, ...]:
     """Nothing, for a chapter that has no exercise."""
-    return [part for each in EXERCISES.values() if each.chapter == slug for part in _task(each)]
+    own = [each for each in EXERCISES.values() if each.chapter == slug]
+    return tuple(part for each in own for part in _task(each))
 
 
 def _task(exercise: Exercise) -> list[str]:
