@@ -4,7 +4,8 @@ import os
 
 import pytest
 from axe_playwright_python.sync_playwright import Axe
-from harness.browser import launch_chromium, settle, watched_page
+from harness.browser import SHELL, launch_chromium, settle, still_page
+from harness.figures import turn_to
 from harness.server import running_server
 from harness.streamlit_internals import MAIN
 
@@ -20,7 +21,7 @@ def site_url():
 
 @pytest.fixture(scope="session")
 def browser():
-    with launch_chromium() as chromium:
+    with launch_chromium(SHELL) as chromium:
         yield chromium
 
 
@@ -30,7 +31,7 @@ def new_page(browser):
     pages = []
 
     def create(url, **context_options):
-        pages.append(watched_page(browser, url, **context_options))
+        pages.append(still_page(browser, url, **context_options))
         return pages[-1]
 
     yield create
@@ -51,6 +52,33 @@ def visit(new_page, site_url):
         return page
 
     return open_path
+
+
+@pytest.fixture(scope="module")
+def reader_options():
+    return {}
+
+
+@pytest.fixture(scope="module")
+def _reader(browser, site_url, reader_options):
+    page = still_page(browser, site_url, **reader_options)
+    page.goto(f"{site_url}/course")
+    settle(page)
+    yield page
+    page.context.close()
+
+
+@pytest.fixture
+def read(_reader):
+    """`read("/ch-kda")` opens a chapter from the menu, for a visitor whom a file's tests share."""
+
+    def open_chapter(route):
+        turn_to(_reader, route)
+        return _reader
+
+    yield open_chapter
+    problems, _reader.problems[:] = list(_reader.problems), []
+    assert not problems, "\n".join(problems)
 
 
 @pytest.fixture(scope="session")

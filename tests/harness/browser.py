@@ -22,7 +22,8 @@ DESKTOP = {"width": 1400, "height": 1000}
 PHONE = {"width": 390, "height": 844}
 FAILURES = f'{EXCEPTION}, [class*="st-key-failure-"]'
 
-_NAMES = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable")
+SHELL = "chromium-headless-shell"  # the same engine with no browser around it, so a tenth less work
+_NAMES = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable", SHELL)
 _UNWANTED_FEATURES = (
     # Chromium's own toolbar is a web page, which costs a second of CPU for each new visitor.
     "InitialWebUI,PreloadTopChromeWebUI,WebUIReloadButton,"
@@ -53,18 +54,27 @@ new MutationObserver(() => {{
   }}
 }}).observe(document, {{childList: true, subtree: true}});
 """
+_STOP_MOTION = """
+const still = new CSSStyleSheet();
+still.replaceSync(`*, ::before, ::after {
+  animation-duration: 0s !important; transition-duration: 0s !important;
+}`);
+document.adoptedStyleSheets = [still];
+"""
 
 
-def installed_chromium():
+def installed_chromium(*preferred):
     """A browser named by K3X_CHROMIUM or found on PATH. None means Playwright's own."""
-    return os.environ.get("K3X_CHROMIUM") or next(filter(None, map(shutil.which, _NAMES)), None)
+    found = filter(None, map(shutil.which, (*preferred, *_NAMES)))
+    return os.environ.get("K3X_CHROMIUM") or next(found, None)
 
 
 @contextmanager
-def launch_chromium():
+def launch_chromium(*preferred):
     expect.set_options(timeout=TIMEOUT_MS)
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=installed_chromium(), args=_QUIET)
+        path = installed_chromium(*preferred)
+        browser = playwright.chromium.launch(executable_path=path, args=_QUIET)
         try:
             yield browser
         finally:
@@ -93,6 +103,13 @@ def watched_page(browser, url, **context_options):
     context.on("request", on_request)
     page.on("websocket", on_request)
     page.on("pageerror", lambda error: problems.append(f"Uncaught: {error.stack or error}"))
+    return page
+
+
+def still_page(browser, url, **context_options):
+    """A watched page on which nothing fades or pulses, as painting that is a tenth of its work."""
+    page = watched_page(browser, url, **context_options)
+    page.add_init_script(_STOP_MOTION)
     return page
 
 

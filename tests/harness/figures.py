@@ -56,6 +56,13 @@ def open_from_menu(page, title):
     settle(page)
 
 
+def turn_to(page, route):
+    """Follows the menu's link, even if a phone folds it away. Loading anew costs seconds more."""
+    page.locator(f"{MENU} a[href$='{route}']").first.dispatch_event("click")
+    page.locator(f".st-key-k3-page-{route.removeprefix('/')}").wait_for(state="attached")
+    settle(page)
+
+
 def download(scope, kind):
     """The path of the first frame's PNG or CSV."""
     with scope.page.expect_download() as started:

@@ -10,7 +10,7 @@ import tempfile
 from functools import cache
 from pathlib import Path
 
-from .browser import installed_chromium
+from .browser import SHELL, installed_chromium
 from .nginx import PRIVATE_COPY, find_nginx
 from .other_browsers import find_firefox, find_webkit
 from .server import ROOT
@@ -47,7 +47,9 @@ def install_triton():
 
 
 def install_chromium():
-    if not installed_chromium() and not install_on_debian("chromium"):
+    if not (shutil.which(SHELL) or os.environ.get("K3X_CHROMIUM")):
+        install_on_debian(SHELL)
+    if not installed_chromium():
         libraries = ["--with-deps"] if is_root_with_apt() else []
         run(sys.executable, "-m", "playwright", "install", "--only-shell", *libraries, "chromium")
 

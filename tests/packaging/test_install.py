@@ -1,4 +1,4 @@
-"""The two ways to install without a checkout, each served from another directory."""
+"""The two ways to install without a checkout: as a wheel and from a git URL."""
 
 import ast
 import os
@@ -33,12 +33,6 @@ def wheel(folder):
     return built
 
 
-def git_url(_):
-    if not (ROOT / ".git").exists():
-        pytest.skip("This copy of the source is not a git repository.")
-    return f"git+{ROOT.as_uri()}"
-
-
 def install(requirement, folder):
     """A new environment that sees our dependencies and not our checkout. Returns its scripts."""
     venv.create(folder, symlinks=os.name != "nt")
@@ -50,15 +44,44 @@ def install(requirement, folder):
     return Path(paths["scripts"])
 
 
-@pytest.mark.parametrize("source", [wheel, git_url])
-def test_an_installed_copy_serves_theme_content_and_weights(source, tmp_path, monkeypatch):
-    for name in ("K3X_MODEL", "PYTHONPATH"):
-        monkeypatch.delenv(name, raising=False)
-    scripts = install(source(tmp_path), tmp_path / "env")
-    where = [scripts / "python", "-c", "import k3x_app; print(k3x_app.__file__)"]
-    assert str(tmp_path) in subprocess.check_output(where, text=True, cwd=tmp_path)
+@pytest.fixture(scope="module", autouse=True)
+def without_our_checkout():
+    with pytest.MonkeyPatch.context() as patch:
+        for name in ("K3X_MODEL", "PYTHONPATH"):
+            patch.delenv(name, raising=False)
+        yield
 
-    with running_server(command=[scripts / "k3x"]) as server, Visitor(server.url) as visitor:
+
+@pytest.fixture(scope="module")
+def from_a_wheel(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("wheel")
+    return install(wheel(folder), folder / "env")
+
+
+def installed_files(scripts):
+    where = [scripts / "python", "-c", "import k3x_app; print(k3x_app.__path__[0])"]
+    packages = Path(subprocess.check_output(where, text=True, cwd=scripts).strip()).parent
+    assert packages.is_relative_to(scripts.parent)
+    files = (file for file in packages.glob("k3x*/**/*") if "__pycache__" not in file.parts)
+    return {file.relative_to(packages): file.stat().st_size for file in files if file.is_file()}
+
+
+def test_a_git_url_installs_what_the_wheel_does(from_a_wheel, tmp_path):
+    """From a copy with the working tree committed, so that only ignored files can differ."""
+    if not (ROOT / ".git").exists():
+        pytest.skip("This copy of the source is not a git repository.")
+    copy = tmp_path / "copy"
+    subprocess.run(["git", "clone", "--quiet", "--shared", "--bare", ROOT, copy], check=True)
+    git = ["git", "--git-dir", copy, "--work-tree", ROOT, "-c", "user.name=a", "-c", "user.email="]
+    for step in "add --all", "commit --quiet --allow-empty --no-gpg-sign --no-verify -m All":
+        subprocess.run([*git, *step.split()], check=True)
+    from_git = installed_files(install(f"git+{copy.as_uri()}", tmp_path / "env"))
+    assert from_git == installed_files(from_a_wheel)
+
+
+def test_an_installed_copy_serves_theme_content_and_weights(from_a_wheel):
+    assert Path("k3x", "weights", "model.safetensors") in installed_files(from_a_wheel)
+    with running_server(command=[from_a_wheel / "k3x"]) as server, Visitor(server.url) as visitor:
         assert len(visitor.open("/routing").figure("routing")) > 1000
         theme = read_toml(".streamlit/config.toml")["theme"]
         assert visitor.session.custom_theme.dark.primary_color == theme["dark"]["primaryColor"]

@@ -4,7 +4,7 @@ import re
 from io import BytesIO
 
 import pytest
-from harness.browser import PHONE, settle, watched_page
+from harness.browser import PHONE, settle
 from harness.figures import DRAWN
 from harness.server import wait_until
 from harness.streamlit_internals import EXCEPTION, MAIN, MENU
@@ -29,19 +29,10 @@ PICTURE = """(node) =>
   [node.innerHTML, ...[...node.querySelectorAll("canvas")].map((each) => each.toDataURL())]"""
 
 
-@pytest.fixture(scope="module")
-def reader(browser, site_url):
-    """One visitor for all the chapters, as loading the site anew for each is slow."""
-    page = watched_page(browser, site_url)
-    page.goto(f"{site_url}/course")
-    settle(page)
-    yield page
-    page.context.close()
-
-
 @pytest.mark.parametrize("chapter", CHAPTERS, ids=lambda chapter: chapter.slug)
-def test_a_chapter_opens_and_a_widget_works(reader, chapter):
-    reader.locator(MENU).get_by_role("link", name=chapter.label, exact=True).click()
+def test_a_chapter_opens_and_a_widget_works(read, chapter):
+    reader = read(f"/{chapter.route}")
+    expect(reader.locator(f"{MENU} a[href$='/{chapter.route}']")).to_contain_text(chapter.label)
     for widget in chapter.widgets:
         slot = reader.locator(f".st-key-k3-widget-{widget.name.replace('.', '-')}")
         expect(slot.locator(f"{DRAWN}, {EXCEPTION}").first).to_be_visible()
@@ -61,12 +52,10 @@ def test_a_chapter_opens_and_a_widget_works(reader, chapter):
     handle = figure.locator(slider).first
     handle.press("Home" if handle.input_value() == handle.get_attribute("max") else "End")
     wait_until(lambda: drawn.evaluate(PICTURE) != before, "it to follow its slider", seconds=30)
-    problems, reader.problems[:] = list(reader.problems), []
-    assert problems == []
 
 
-def test_a_definition_opens_by_hover_and_keyboard_and_links_keep_the_session(visit, axe):
-    page = visit("/ch-assembled")
+def test_a_definition_opens_by_hover_and_keyboard_and_links_keep_the_session(read, axe):
+    page = read("/ch-assembled")
     term, card = page.locator("[data-term=block]").first, page.locator("#term-block")
     page.locator("[data-figure=scorekeeper][data-ready]").wait_for()
     assert axe(page, within=MAIN) == []
@@ -109,8 +98,8 @@ def test_on_a_phone_a_tap_opens_a_definition_and_the_readers_picture_is_cut_up(v
     expect(page.get_by_text("The harbour is shown instead.")).to_be_visible()
 
 
-def test_the_calculator_gives_k3s_counts_and_follows_a_change(visit):
-    calculator = visit("/ch-assembled").locator(".st-key-k3-widget-assembled-calculator")
+def test_the_calculator_gives_k3s_counts_and_follows_a_change(read):
+    calculator = read("/ch-assembled").locator(".st-key-k3-widget-assembled-calculator")
     total = calculator.get_by_role("row", name="Language model")
     expect(total).to_contain_text(re.compile("2,779,484,476,000.*104,189,612,640"))
     chosen = calculator.get_by_label("Chosen for a token")
@@ -122,8 +111,8 @@ def test_the_calculator_gives_k3s_counts_and_follows_a_change(visit):
     expect(calculator).to_contain_text("cannot choose 900 of 896")
 
 
-def test_the_trained_tower_reads_the_readers_picture(visit):
-    page = visit("/ch-vision#a-tower-that-you-can-try")
+def test_the_trained_tower_reads_the_readers_picture(read):
+    page = read("/ch-vision")
     widget = page.locator(".st-key-k3-widget-sight-answer")
     expect(widget).to_contain_text("red circle")
     picture, drawn = BytesIO(), Image.new("RGB", (448, 224), "white")

@@ -15,12 +15,17 @@ CHAPTERS = load([CONTENT]).chapters[:9]
 BROKEN = re.compile(r"NaN|undefined|Infinity|\[object")
 
 
+@pytest.fixture(scope="module")
+def reader_options():
+    return {"viewport": PHONE}
+
+
 def widget(page, name):
     return page.locator(f'[class*="st-key-k3-widget-{name.replace(".", "-")}"]')
 
 
-def test_a_tile_of_18_overflows_real_bf16(visit):
-    figure = widget(visit("/ch-chunkwise"), "chunkwise.overflow")
+def test_a_tile_of_18_overflows_real_bf16(read):
+    figure = widget(read("/ch-chunkwise"), "chunkwise.overflow")
     size = figure.get_by_role("slider", name="Tile size")
     size.press("ArrowRight")
     expect(figure).to_contain_text("Safe: the largest factor is e^85")
@@ -28,8 +33,8 @@ def test_a_tile_of_18_overflows_real_bf16(visit):
     expect(figure).to_contain_text("Overflow. From token 17 on")
 
 
-def test_the_attention_row_follows_the_readers_text(visit):
-    figure = widget(visit("/ch-attention"), "attention.row")
+def test_the_attention_row_follows_the_readers_text(read):
+    figure = widget(read("/ch-attention"), "attention.row")
     box = figure.get_by_role("textbox")
 
     box.fill("word " * 100)
@@ -47,8 +52,8 @@ def test_the_attention_row_follows_the_readers_text(visit):
     expect(figure).to_contain_text("Every visible token gets the same weight, 25%")
 
 
-def test_the_door_needs_the_correction_in_one_layer(visit):
-    figure = widget(visit("/ch-delta-rule"), "delta_rule.in_the_model")
+def test_the_door_needs_the_correction_in_one_layer(read):
+    figure = widget(read("/ch-delta-rule"), "delta_rule.in_the_model")
     layers, note = (
         figure.get_by_role("group", name="Correction off"),
         figure.locator("p.notice").last,
@@ -59,8 +64,8 @@ def test_the_door_needs_the_correction_in_one_layer(visit):
 
 
 @pytest.mark.parametrize("chapter", CHAPTERS, ids=lambda chapter: chapter.slug)
-def test_on_a_phone_every_figure_bears_its_extremes_and_an_empty_text(visit, chapter):
-    page = visit(f"/{chapter.route}", viewport=PHONE)
+def test_on_a_phone_every_figure_bears_its_extremes_and_an_empty_text(read, chapter):
+    page = read(f"/{chapter.route}")
     for placed in chapter.widgets:
         slot = widget(page, placed.name)
         drawn = slot.locator(DRAWN).first

@@ -1,16 +1,11 @@
-"""Quizzes, progress in the browser and in a file, the team page, and a team's own content."""
+"""Quizzes, progress in the browser and in a file, and the team page."""
 
 import json
-from pathlib import Path
-from urllib.parse import urlsplit
 
 from harness.browser import settle
 from harness.figures import chart, read_csv
-from harness.server import running_server
 from harness.streamlit_internals import MAIN, MENU
 from playwright.sync_api import expect
-
-TEAM_CONTENT = Path(__file__).parents[2] / "data" / "team-content"
 
 
 def progress_file(file_name, **fields):
@@ -107,24 +102,3 @@ def test_the_team_page_shows_people_by_chapters_and_the_most_missed(visit):
     expect(page.locator("#quiz")).to_be_visible()
     page.go_back()
     expect(chart(page, "team-scores").locator("tbody tr")).to_have_count(3)
-
-
-def test_a_teams_chapter_is_served_and_progress_survives_a_restart(new_page):
-    options = "--content", TEAM_CONTENT, "--base-path", "k3"
-    with running_server(*options) as server:
-        page = new_page(server.url)
-        page.goto(f"{server.url}/ch-our-cluster")
-        expect(page.locator("h1")).to_have_text("Our cluster")
-        expect(page.get_by_text("at $3 an hour")).to_be_visible()
-        expect(page.get_by_text("Where the bytes are")).to_be_visible()
-        answer(page, "our-cluster/fits", "right")
-        page.get_by_role("link", name="Route a ticket").click()
-        expect(page.get_by_label("Prompt", exact=True)).to_have_value(
-            "The export fails when the table is empty."
-        )
-        page.goto("about:blank")  # an open page would log errors while the server is down
-
-    with running_server(*options, "--port", urlsplit(server.url).port):
-        page.goto(f"{server.url}/course")
-        expect(page.locator("[data-chapter=our-cluster]")).to_contain_text("1 of 1 right")
-        page.close()

@@ -147,10 +147,27 @@ def test_stopping_the_server_stops_its_worker(server):
     assert not worker.is_running()
 
 
-def test_it_starts_when_streamlit_is_installed_outside_site_packages(tmp_path):
-    shutil.copytree(streamlit.__path__[0], tmp_path / "streamlit")
-    with running_server("--device", "cpu", env={"PYTHONPATH": str(tmp_path)}) as moved:
-        assert '<div id="root">' in direct_session().get(moved.url).text
+@pytest.fixture(scope="module")
+def odd_install(tmp_path_factory):
+    """A server whose Streamlit lies outside site-packages, and whose kernels cannot load."""
+    folder = tmp_path_factory.mktemp("odd")
+    shutil.copytree(streamlit.__path__[0], folder / "streamlit")
+    refuse = "lambda *_: k3x_kernels.selection._instead('Triton is not installed')"
+    patch = f"import k3x_kernels; k3x_kernels.select_ops = {refuse}"
+    (folder / "sitecustomize.py").write_text(patch, encoding="utf-8")
+    with running_server(env={"PYTHONPATH": str(folder)}) as server:
+        yield server
+
+
+def test_it_starts_when_streamlit_is_installed_outside_site_packages(odd_install):
+    assert '<div id="root">' in direct_session().get(odd_install.url).text
+
+
+def test_a_page_says_when_the_kernels_cannot_run(odd_install):
+    with Visitor(odd_install.url) as visitor:
+        words = visitor.open("/attention").words()
+        assert visitor.figure("attention")
+    assert "slower PyTorch path" in words and "Triton is not installed" in words
 
 
 def test_a_pages_failure_is_logged_and_shown_without_its_message(tmp_path):

@@ -3,8 +3,8 @@ from functools import partial
 
 from harness.browser import PHONE, settle
 from harness.figures import chips, figure, link_box, open_from_menu, selected, type_prompt
-from harness.server import running_server, wait_until
-from harness.streamlit_internals import MAIN, MENU
+from harness.server import wait_until
+from harness.streamlit_internals import MAIN
 from playwright.sync_api import expect
 
 
@@ -151,18 +151,3 @@ def test_nonsense_in_a_link_falls_back_with_a_notice(visit):
     expect(notices).to_have_count(9)
     expect(notices.first).to_contain_text("example “<b>x” was ignored")
     expect(page.locator(".st-key-k3-edits")).to_have_count(0)
-
-
-def test_under_a_base_path_figures_draw_and_links_keep_the_session(new_page):
-    with running_server("--base-path", "/team/k3", "--device", "cpu") as server:
-        page = new_page(server.url)
-        page.goto(f"{server.url}/depth?prompt=kept")
-        figure(page, "depth")
-        assert link_box(page).input_value().startswith(f"{server.url}/depth?v=2")
-        page.keyboard.press("Escape")
-        page.get_by_role("link", name="Read the chapter").click()
-        expect(page).to_have_url(f"{server.url}/ch-attnres")
-        page.locator(MENU).get_by_role("link", name="State", exact=True).click()
-        figure(page, "state")
-        expect(page.get_by_label("Prompt", exact=True)).to_have_value("kept")
-        page.goto("about:blank")

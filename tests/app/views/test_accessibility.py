@@ -1,6 +1,6 @@
 import pytest
 from harness.browser import PHONE, settle
-from harness.figures import figure, selected
+from harness.figures import figure, selected, turn_to
 from harness.streamlit_internals import MAIN
 from playwright.sync_api import expect
 
@@ -17,10 +17,11 @@ PAGES = {
     [{"color_scheme": "light"}, {"color_scheme": "dark", "viewport": PHONE}],
     ids=["light desktop", "dark phone"],
 )
-def test_axe_finds_nothing_serious_and_nothing_overflows(new_page, site_url, axe, options):
-    page = new_page(site_url, reduced_motion="reduce", **options)
+def test_axe_finds_nothing_serious_and_nothing_overflows(visit, axe, options):
+    page = visit("/?edit=top-k:2", reduced_motion="reduce", **options)
     for route, last in PAGES.items():
-        page.goto(f"{site_url}/{route}?edit=top-k:2")
+        if route:
+            turn_to(page, f"/{route}")
         page.locator(f"[data-figure={last}][data-ready]").wait_for(state="attached")
         expect(page.locator("[data-figure]:not([data-ready])")).to_have_count(0)
         settle(page)

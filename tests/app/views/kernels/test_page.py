@@ -3,10 +3,8 @@
 import re
 
 import numpy as np
-import pytest
 from harness.browser import PHONE
-from harness.figures import chart, figure, read_csv
-from harness.server import running_server
+from harness.figures import chart, read_csv
 from harness.streamlit_internals import MAIN
 from playwright.sync_api import expect
 
@@ -15,8 +13,15 @@ from k3x_app.figures.theme import COLORS, DARK_COLORS
 from k3x_app.views.kernels.sources import KERNELS
 
 
-def test_the_figures_hold_the_recorded_times_and_name_the_card(visit):
+def assert_accessible(page, axe):
+    chart(page, "whole-model")
+    assert axe(page, within=".st-key-speedups, .st-key-roofline, .st-key-whole-model") == []
+    assert page.locator(MAIN).evaluate("node => node.scrollWidth <= node.clientWidth")
+
+
+def test_the_figures_hold_the_recorded_times_and_name_the_card(visit, axe):
     page, report = visit("/kernels"), recorded("h100")
+    assert_accessible(page, axe)
     rows = [row for row in report.comparisons if row.ours.graph_ms]
     for key, left_out in ("speedups", ()), ("roofline", ("kda-verify", "kda-split")):
         times = [x.graph_ms for r in rows if r.name not in left_out for x in (r.ours, r.baseline)]
@@ -43,32 +48,11 @@ def test_the_figures_hold_the_recorded_times_and_name_the_card(visit):
     assert all(0 < error < 1e-4 for error in table["error"])
 
 
-def test_every_kernel_is_shown_beside_its_reference(visit):
-    page = visit("/kernels")
+def test_every_kernel_is_shown_beside_its_reference_on_a_dark_phone(visit, axe):
+    page = visit("/kernels", color_scheme="dark", viewport=PHONE)
+    assert_accessible(page, axe)
     source = page.locator(".st-key-k3-source")
     for name, kernel in reversed(KERNELS.items()):
         page.get_by_role("radio", name=name, exact=True).click()
         for excerpt in (kernel.reference, *kernel.triton):
             expect(source).to_contain_text(f"def {excerpt.functions.split()[0]}(")
-
-
-@pytest.mark.parametrize("options", [{}, {"color_scheme": "dark", "viewport": PHONE}], ids=str)
-def test_axe_finds_nothing_serious_in_the_figures(visit, axe, options):
-    page = visit("/kernels", **options)
-    chart(page, "whole-model")
-    assert axe(page, within=".st-key-speedups, .st-key-roofline, .st-key-whole-model") == []
-    assert page.locator(MAIN).evaluate("node => node.scrollWidth <= node.clientWidth")
-
-
-def test_the_page_says_when_a_gpu_cannot_run_the_kernels(new_page, tmp_path):
-    refuse = "lambda *_: k3x_kernels.selection._instead('Triton is not installed')"
-    patch = f"import k3x_kernels; k3x_kernels.select_ops = {refuse}"
-    (tmp_path / "sitecustomize.py").write_text(patch, encoding="utf-8")
-    with running_server(env={"PYTHONPATH": str(tmp_path)}) as server:
-        page = new_page(server.url)
-        page.goto(f"{server.url}/attention")
-        figure(page, "attention")
-        notices = page.locator(".st-key-k3-notices")
-        expect(notices).to_contain_text("slower PyTorch path")
-        expect(notices).to_contain_text("Triton is not installed")
-        page.goto("about:blank")
