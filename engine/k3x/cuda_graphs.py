@@ -12,7 +12,7 @@ from torch import Tensor
 
 from k3x.model.call import Call
 from k3x.model.k3 import K3Model
-from k3x.model.state import KdaState, ModelState
+from k3x.model.state import FEATURES, KdaState, ModelState
 from k3x.probability import Floats
 from k3x.recording import Arrays, trace_taps
 from k3x_kernels import Ops
@@ -42,7 +42,7 @@ def compile_passes(model: K3Model, ops: Ops, length: int) -> None:
         model(one, Call(ops, position=one[0]), state)
         ops.project(hidden, model.head.float())
 
-    compile_ahead(passes, ids.device)
+    compile_ahead(passes)
 
 
 def _allocate(shapes: Mapping[str, Sequence[int]], dtype: DTypeLike) -> tuple[Tensor, Arrays]:
@@ -190,7 +190,9 @@ class GraphDecoder:
 
 def _tensors(state: ModelState, length: int) -> list[list[Tensor]]:
     kda = [state.kda[layer] for layer in sorted(state.kda)]
-    latents = [state.latents[layer][:, :length] for layer in sorted(state.latents)]
+    latents = [
+        state.latents[layer][:, :length] for layer in sorted(state.latents.keys() - {FEATURES})
+    ]
     return [[each.memory for each in kda], [each.window for each in kda], latents]
 
 

@@ -1,5 +1,6 @@
 """Host-side helpers for launching Triton kernels."""
 
+import threading
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextvars import ContextVar
@@ -12,6 +13,7 @@ from torch import Tensor
 LEAST_SHARED_BYTES = 99 * 1024  # of any card that runs the kernels: A10, L4, RTX 30 and later
 
 _rehearsed: ContextVar[set[Any] | None] = ContextVar("rehearsed", default=None)
+_compiling = threading.Lock()
 
 
 def launch(kernel: Any, *grid: int) -> Callable[..., None]:
@@ -23,26 +25,33 @@ def launch(kernel: Any, *grid: int) -> Callable[..., None]:
     )
 
 
-def compile_ahead(rehearsal: Callable[[], object], device: torch.device) -> None:
+def compile_ahead(rehearsal: Callable[[], object]) -> None:
     """Compiles every kernel that `rehearsal` launches, on all cores at once.
 
     None of them runs, so what the rehearsal computes is garbage, and must not steer it.
     """
     from triton import AsyncCompileMode
+    from triton.runtime import driver
 
-    def load(binary: Any) -> object:
-        """Asking for a kernel's launcher has the C compiler build one, which is slow too."""
+    def finish(binary: Any) -> Any:
+        """Also has the C compiler build the kernel's launcher into Triton's cache."""
         if hasattr(binary, "result"):
             binary = binary.result(ignore_errors=True)  # its first launch tries again, and raises
-        with torch.cuda.device(device):
-            return binary and binary.run
+        if binary:
+            driver.active.launcher_cls(binary.src, binary.metadata)
+        return binary
 
     binaries: set[Any] = set()
     before = _rehearsed.set(binaries)
     try:
-        with ThreadPoolExecutor() as pool, AsyncCompileMode(pool, ignore_errors=True):
-            rehearsal()
-            list(pool.map(load, binaries))
+        with _compiling:
+            with ThreadPoolExecutor() as pool, AsyncCompileMode(pool, ignore_errors=True):
+                rehearsal()
+                finished = list(pool.map(finish, binaries))
+            # Every launcher is a Python module of the same name, so threads that load them at
+            # once can be given each other's. Those that are kept are loaded here, one by one.
+            for binary in filter(None, finished):
+                _ = binary.run
     finally:
         _rehearsed.reset(before)
 

@@ -1,6 +1,8 @@
 """Compile the kernels for several cards without having one, and print what was built as JSON."""
 
 import json
+import threading
+from types import SimpleNamespace
 
 import torch
 import triton
@@ -19,8 +21,18 @@ SHARED_KB = {80: 163, 86: 99, 89: 99, 90: 227}
 class Card:
     """Stands in for Triton's driver."""
 
+    utils = SimpleNamespace(
+        load_binary=lambda *_: ("module", "function", 0, 0, 1024),
+        get_device_properties=lambda device: {"max_shared_mem": SHARED_KB[device] * 1024},
+    )
+
     def __init__(self, capability):
-        self.capability = capability
+        self.capability, self.launchers = capability, []
+
+    def launcher_cls(self, source, metadata):
+        """In place of a launcher, the thread that loaded it."""
+        self.launchers.append(name := threading.current_thread().name)
+        return name
 
     def plug_in(self):
         triton.runtime.driver.set_active(self)
@@ -96,6 +108,18 @@ def run_serving_matmuls():
     triton_verify.verify(inputs, inputs, bounds[:1], state)
 
 
+def launchers_of_compiling_ahead():
+    (card := Card(90)).plug_in()
+    rehearsed = []
+
+    def rehearsal():
+        run_scaled_model_shapes(1)
+        rehearsed.extend(launch._rehearsed.get())
+
+    launch.compile_ahead(rehearsal)
+    return {"made": list(card.launchers), "kept": [binary.run for binary in rehearsed]}
+
+
 if __name__ == "__main__":
     launch._rehearsed.set(binaries := set())  # so that a launch only compiles
     Card(90).plug_in()
@@ -109,4 +133,5 @@ if __name__ == "__main__":
         Card(capability).plug_in()
         run_k3_shapes()
         run_serving_matmuls()
-    print(json.dumps({"counts": counts, "binaries": list(map(described, binaries))}))
+    report = {"counts": counts, "binaries": list(map(described, binaries))}
+    print(json.dumps(report | {"launchers": launchers_of_compiling_ahead()}))

@@ -72,3 +72,10 @@ def test_the_state_meets_hoppers_tensor_core_instruction(compiled, kernel):
 def test_twenty_lengths_compile_no_more_than_two(compiled):
     after_two, after_twenty = compiled["counts"]
     assert after_twenty == after_two
+
+
+def test_launchers_are_built_on_many_threads_but_only_one_threads_are_kept(compiled):
+    made, kept = compiled["launchers"]["made"], compiled["launchers"]["kept"]
+    assert set(kept) == {"MainThread"}
+    assert len(made) == 2 * len(kept) and made[len(kept) :] == kept
+    assert "MainThread" not in made[: len(kept)]
