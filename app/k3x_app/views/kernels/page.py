@@ -24,6 +24,24 @@ def show_source(excerpt: Excerpt, wrap: bool) -> None:
     st.code(source, "python", wrap_lines=wrap, height=520 if long else "content")
 
 
+@st.fragment  # so that a choice here does not draw the charts again
+def source_browser() -> None:
+    name = st.segmented_control(
+        "Operation", list(KERNELS), default=next(iter(KERNELS)), required=True
+    )
+    kernel = KERNELS[name]
+    st.markdown(kernel.idea)
+    wrap = st.toggle("Wrap long lines")
+    reference, triton = st.container(key="k3-source").columns([5, 6])
+    with reference:
+        st.subheader("What it must compute", anchor=False)
+        show_source(kernel.reference, wrap)
+    with triton:
+        st.subheader("How the GPU does it", anchor=False)
+        for excerpt in kernel.triton:
+            show_source(excerpt, wrap)
+
+
 ui.page_style(__file__)
 ui.heading(
     "Kernels",
@@ -49,15 +67,4 @@ if _MEASURED in st.session_state:
     speedups(report=st.session_state[_MEASURED], key="measured")
 
 st.header("Read the source", anchor=False)
-name = st.segmented_control("Operation", list(KERNELS), default=next(iter(KERNELS)), required=True)
-kernel = KERNELS[name]
-st.markdown(kernel.idea)
-wrap = st.toggle("Wrap long lines")
-reference, triton = st.container(key="k3-source").columns([5, 6])
-with reference:
-    st.subheader("What it must compute", anchor=False)
-    show_source(kernel.reference, wrap)
-with triton:
-    st.subheader("How the GPU does it", anchor=False)
-    for excerpt in kernel.triton:
-        show_source(excerpt, wrap)
+source_browser()
