@@ -39,7 +39,7 @@ class _Sender:
 
     def reply(self, reply: Reply) -> None:
         with self._lock:
-            send(self._pipe, reply)
+            _send(self._pipe, reply)
 
     def _pulse(self, longest_step: float) -> None:
         while True:
@@ -62,11 +62,11 @@ def main() -> None:
     try:
         engine = k3x.load(settings.model, device=settings.device)
     except k3x.InputError as error:
-        send(replies, error)
+        _send(replies, error)
         return
     trace_bytes_per_token(engine)
     about = engine.config, engine.runtime, engine.folder, engine.max_tokens
-    send(replies, ModelInfo(*about, settings.budget_bytes))
+    _send(replies, ModelInfo(*about, settings.budget_bytes))
 
     inbox: queue.SimpleQueue[Request] = queue.SimpleQueue()
     threading.Thread(target=_listen, args=(sys.stdin.buffer, inbox), daemon=True).start()
@@ -82,6 +82,13 @@ def main() -> None:
         else:
             scheduler.handle(request)
             del request  # it may hold a visitor's whole file, and the next may be long in coming
+
+
+def _send(pipe: IO[bytes], message: object) -> None:
+    try:
+        send(pipe, message)
+    except OSError:
+        os._exit(0)  # the server has gone
 
 
 def _widen(pipe: IO[bytes]) -> None:
