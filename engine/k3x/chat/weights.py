@@ -49,16 +49,11 @@ def new_variant(folder: Path, dtype: torch.dtype = torch.float32) -> Variant:
     return _grown(model, ChatTokenizer.extending(base_tokenizer), tower)
 
 
-def read_variant(folder: Path, dtype: torch.dtype, file: Path | None = None) -> Variant:
-    """The base in `folder` plus the difference in `file`, which by default lies beside it."""
-    return _with_difference(read_model(folder, read_config(folder), dtype), folder, file)
-
-
 def variant_beside(base: K3Model, folder: Path) -> Variant:
     """For use and not for training: its routed experts are the very tensors of `base`."""
     learned = learned_weights(base)
     shared = {id(weight): weight for name, weight in base.named_parameters() if name not in learned}
-    variant = _with_difference(deepcopy(base, shared), folder)
+    variant = with_difference(deepcopy(base, shared), folder / FILE)
     # Rounded to bfloat16's values, as the base's matrices are, so that a CPU reads half the bytes.
     for module in variant.model, variant.draft:
         for name, weight in learned_weights(module).items():
@@ -67,8 +62,8 @@ def variant_beside(base: K3Model, folder: Path) -> Variant:
     return variant.to(base.head.device)
 
 
-def _with_difference(model: K3Model, folder: Path, file: Path | None = None) -> Variant:
-    path = file or folder / FILE
+def with_difference(model: K3Model, path: Path) -> Variant:
+    """Adds the difference that is stored at `path` to a base model, in place."""
     if not path.is_file():
         raise InputError(f"There is no chat variant at {path}: k3x train --variant chat makes one.")
     try:
@@ -81,7 +76,7 @@ def _with_difference(model: K3Model, folder: Path, file: Path | None = None) -> 
                 f"{path} has format version {about['version']:.20}, and needs a newer k3-explainer."
             )
         if about["base"] != _fingerprint(model):
-            raise InputError(f"{path} is a difference from other weights than those in {folder}.")
+            raise InputError(f"{path} is a difference from other weights than those beside it.")
         tokenizer = ChatTokenizer(about["tokenizer"], model.config.start_token)
         variant = _grown(model, tokenizer, Tower(TowerConfig(**json.loads(about["tower"]))))
         for name, weight in learned_weights(model).items():

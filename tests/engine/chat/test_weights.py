@@ -6,10 +6,15 @@ from safetensors import safe_open
 from safetensors.torch import load_file, save_file
 
 from k3x import InputError
-from k3x.chat.weights import FILE, is_rounded, new_variant, read_variant, write_variant
+from k3x.chat.weights import FILE, is_rounded, new_variant, with_difference, write_variant
 from k3x.checkpoint.checksum import with_checksum
-from k3x.checkpoint.tensors import write_model
+from k3x.checkpoint.settings import read_config
+from k3x.checkpoint.tensors import read_model, write_model
 from k3x.training.initialise import initial_model
+
+
+def read_variant(folder, dtype, file=None):
+    return with_difference(read_model(folder, read_config(folder), dtype), file or folder / FILE)
 
 
 @pytest.fixture(scope="module")

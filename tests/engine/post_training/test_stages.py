@@ -8,8 +8,10 @@ import torch
 
 import k3x
 from k3x.chat.format import Conversation, Message, encode
-from k3x.chat.weights import FILE, new_variant, read_variant, write_variant
+from k3x.chat.weights import FILE, new_variant, with_difference, write_variant
 from k3x.checkpoint import reports
+from k3x.checkpoint.settings import read_config
+from k3x.checkpoint.tensors import read_model
 from k3x.evaluation.held_out import pieces
 from k3x.post_training import attempts, showcase
 from k3x.post_training.batches import ENGLISH, Supply
@@ -87,7 +89,8 @@ def test_the_stored_weights_are_those_that_trained(policy, tiny_base, tmp_path):
     losses = [float(learner.step(batch, 0.01)[0]) for _ in range(4)]
     assert losses[-1] < losses[0] - 0.3
     write_variant(learner.exported(), tiny_base, tmp_path / FILE)
-    stored = read_variant(tiny_base, torch.float32, tmp_path / FILE).model
+    base = read_model(tiny_base, read_config(tiny_base), torch.float32)
+    stored = with_difference(base, tmp_path / FILE).model
     for name, weight in learner.variant.model.named_parameters():
         assert torch.allclose(stored.get_parameter(name), weight, atol=5e-5), name
 
