@@ -42,13 +42,14 @@ def cases(device: torch.device) -> dict[str, Callable[[], Case]]:
     return {
         "kda-prefill": lambda: kda(1, 8192, 96, 128),
         "kda-prefill-small": lambda: kda(1, 512, 4, 64),
-        "kda-prefill-long": lambda: long_prefill(65536, 12),
-        "kda-split": lambda: long_prefill(65536, 12, against_unsplit=True),
-        "kda-prefill-packed": lambda: packed_prefill(64, 96),
+        # Before the packed row: right after it, a graph of the same decode takes 15% longer.
         "kda-decode": lambda: kda(64, 1, 96, 128),
         "kda-decode-fused": lambda: fused_step(64),
         "kda-decode-one": lambda: kda(1, 1, 96, 128),
         "kda-verify": lambda: verify(64, 8),
+        "kda-prefill-long": lambda: long_prefill(65536, 12),
+        "kda-split": lambda: long_prefill(65536, 12, against_unsplit=True),
+        "kda-prefill-packed": lambda: packed_prefill(64, 96),
         "moe-small": lambda: experts(SCALED, 512, False),
         "moe-small-long": lambda: experts(SCALED, 32768, False),
         "moe-mxfp4-one": lambda: experts(K3, 1, True),
