@@ -228,7 +228,9 @@ class Engine:
         decoder = self.decoder if len(ids) == 1 and not edits else None
         if decoder and state is not None and 0 < state.length < decoder.capacity:
             return decoder.advance(ids[0], state)
-        call = Call(self.ops, edits)
+        # A draft layer reads every token's output, and a GPU's time goes on launches.
+        narrows = self.device.type == "cpu" and not self.feature_bytes
+        call = Call(self.ops, edits, narrowed_layer=self.config.num_layers - 1 if narrows else None)
         *_, (hidden, after) = self.segments(ids, call, state)
         return self.logits(hidden[-1]), after
 

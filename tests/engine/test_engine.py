@@ -7,7 +7,7 @@ import pytest
 import torch
 
 import k3x
-from k3x.edits import SilenceLayer
+from k3x.edits import SilenceHead, SilenceLayer
 from k3x.probability import Sampler
 
 PROMPT = "The old lighthouse stood at the"
@@ -133,3 +133,14 @@ def test_a_cpu_trace_needs_neither_triton_nor_streamlit(golden_folder):
     )
     command = [sys.executable, "-c", program, golden_folder, *sys.path]
     assert subprocess.check_output(command, text=True).strip() == "numba"
+
+
+@pytest.mark.parametrize("applied", [(), (SilenceHead(12, 0), SilenceLayer(12, "mlp"))], ids=str)
+def test_advancing_spares_the_last_layer_all_but_the_last_token(engine, applied, monkeypatch):
+    ids, rows, experts = engine.encode(PROMPT * 5), [], engine.ops.experts
+    expected = engine.trace(ids, applied).logits
+    monkeypatch.setattr(engine.ops, "experts", lambda x, *r: rows.append(len(x)) or experts(x, *r))
+    logits, state = engine.advance(ids[:20], None, applied)
+    assert rows == [20] * 11 + [1]
+    np.testing.assert_allclose(logits, expected[19], atol=1e-4)
+    np.testing.assert_allclose(engine.advance(ids[20:], state, applied)[0], expected[-1], atol=1e-4)

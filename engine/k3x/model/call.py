@@ -24,6 +24,8 @@ class Call:
     snapshots: Snapshots = field(default_factory=dict)
     # A graph needs fixed shapes: the latents are then buffers, and these are the rows to write.
     position: Tensor | None = None
+    # The last layer, if only the last token's output is wanted: for the others it only keeps state.
+    narrowed_layer: int | None = None
 
     def tap(self, name: str, x: Tensor) -> Tensor:
         """What the pass goes on with: `x` after the edits and then the caller's tap."""
@@ -37,6 +39,10 @@ class Call:
     def is_tapped(self, *names: str) -> bool:
         """Whether any of these must be made. If not, a fused kernel may skip them."""
         return bool(self.taps or self.edits) and any(map(self._taps_at, names))
+
+    def wanted(self, layer: int, x: Tensor) -> Tensor:
+        """The tokens of `x` whose output from this layer is needed."""
+        return x[:, -1:] if layer == self.narrowed_layer else x
 
     def edits_of(self, kind: type[E], layer: int) -> list[E]:
         return [edit for edit in self.edits if isinstance(edit, kind) and edit.applies_to(layer)]

@@ -39,7 +39,8 @@ class Layer(nn.Module):
             update, after.latents[i] = self.attention(x, call, before.latents.get(i))
         else:
             update, after.kda[i] = self.attention(x, call, before.kda.get(i), before.length)
-        update = call.tap(f"{name}.attention.output", update)
+        update = call.tap(f"{name}.attention.output", call.wanted(i, update))
+        sources = [call.wanted(i, source) for source in sources]
         # A read only feeds its sub-layer: what is written goes to the running sum alone.
         finished = sources if self.starts_block else sources[:-1]
         running = update if self.starts_block else sources[-1] + update

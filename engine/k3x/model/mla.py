@@ -33,6 +33,7 @@ class Mla(nn.Module):
         ops, heads = call.ops, self.config.mla_heads
         (wide,) = ops.project(x, self.project_in)
         query, latent, shared_key, gate = wide.split(self.widths, -1)
+        query, gate = call.wanted(self.layer, query), call.wanted(self.layer, gate)
         queries = ops.normed_project(query, self.query_norm, INNER_EPS, self.query_up)
         queries, gate = queries.unflatten(-1, (heads, -1)), gate.unflatten(-1, (heads, -1))
         latents = torch.cat([ops.rms_norm(latent, self.latent_norm, INNER_EPS), shared_key], -1)
@@ -43,7 +44,7 @@ class Mla(nn.Module):
         elif cached is not None:
             latents = torch.cat([cached, latents], 1)
         rebuilt = f"{self.name}.keys", f"{self.name}.values"
-        if x.shape[1] <= ops.step_tokens and mask is None and not call.is_tapped(*rebuilt):
+        if queries.shape[1] <= ops.step_tokens and mask is None and not call.is_tapped(*rebuilt):
             # Decoding moves the query into the latent space, and rebuilds no key or value.
             output = ops.mla_step(queries, latents, self.latent_up, gate, call.position)
         else:
