@@ -2,6 +2,8 @@
 
 import os
 import signal
+import subprocess
+import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
 
@@ -13,6 +15,8 @@ from harness.server import wait_until
 from k3x import InputError
 from k3x.edits import SilenceHead
 from k3x_app.worker import JobFailed, ServerFull, Settings, Worker
+from k3x_app.worker.client import _BOOT
+from k3x_app.worker.protocol import send
 
 IDS = list(range(40))
 
@@ -176,3 +180,11 @@ def test_a_hung_worker_is_noticed_and_replaced_and_blocks_no_caller(golden_folde
             worker.submit("ada", jobs.hang).wait()
     finally:
         worker.close()
+
+
+def test_a_worker_whose_server_has_gone_while_it_started_ends_quietly(golden_folder):
+    pipes = dict.fromkeys(["stdin", "stdout", "stderr"], subprocess.PIPE)
+    with subprocess.Popen([sys.executable, "-c", _BOOT, *sys.path], **pipes) as process:
+        process.stdout.close()
+        send(process.stdin, Settings(golden_folder, "cpu"))
+        assert (process.stderr.read(), process.wait()) == (b"", 0)
