@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from k3x.cuda_graphs import Stream
+from k3x.cuda_graphs.decoder import Stream
 from k3x.edits import Edit
 from k3x.model.state import ModelState
 from k3x.probability import Sampler

@@ -16,7 +16,9 @@ from k3x.checkpoint import default_folder
 from k3x.checkpoint.settings import read_config
 from k3x.checkpoint.tensors import read_model
 from k3x.cpu_graphs import Lane, Lanes
-from k3x.cuda_graphs import GraphDecoder, GraphTracer, compile_passes
+from k3x.cuda_graphs.capture import compile_passes
+from k3x.cuda_graphs.decoder import GraphDecoder
+from k3x.cuda_graphs.tracer import GraphTracer
 from k3x.decoding import following
 from k3x.device import choose_device
 from k3x.edits import Edit, checked
@@ -40,7 +42,7 @@ from k3x.runtime import VARIANTS, Runtime
 from k3x.steps import Steps, finish, finished
 from k3x.tokenizer import Tokenizer
 from k3x.trace import Trace
-from k3x.vision.tokens import PictureToken, has_pictures
+from k3x.vision.tokens import PictureToken, pictures_in
 from k3x_kernels import select_ops
 
 if TYPE_CHECKING:
@@ -167,7 +169,7 @@ class Engine:
         # A graph has one length. Padding the other passes too makes them all round alike, so that
         # in bf16 an edit changes only what it should.
         padded = ids + [0] * (-len(ids) % SEGMENT if self._tracer else 0)
-        if self._tracer and len(padded) == SEGMENT and not (edits or has_pictures(ids)):
+        if self._tracer and len(padded) == SEGMENT and not (edits or pictures_in(ids)):
             return self._as_trace(ids, self._tracer.run(padded, len(ids)), Call(self.ops))
         recording = Recording(len(ids))
         call = Call(self.ops, edits, trace_taps(self.config, recording.add))
@@ -225,11 +227,11 @@ class Engine:
     ) -> tuple[Floats, ModelState]:
         """Read `ids` on from `state`, which is left as it is: the last logits and the new state."""
         ids, edits = self.prompt_ids(ids), checked(edits, self.config)
-        decoder = self.decoder if len(ids) == 1 and not edits else None
+        # The graph looks its token up in the embedding, where a picture's vectors are not.
+        decoder = self.decoder if len(ids) == 1 and not (edits or pictures_in(ids)) else None
         if decoder and state is not None and 0 < state.length < decoder.capacity:
             return decoder.advance(ids[0], state)
-        # A draft layer reads every token's output, and a GPU's time goes on launches.
-        narrows = self.device.type == "cpu" and not self.feature_bytes
+        narrows = self.device.type == "cpu"  # a GPU's time goes on launches, not on tokens
         call = Call(self.ops, edits, narrowed_layer=self.config.num_layers - 1 if narrows else None)
         *_, (hidden, after) = self.segments(ids, call, state)
         return self.logits(hidden[-1]), after
@@ -318,7 +320,8 @@ class Engine:
         if not isinstance(listed, list | tuple | range):
             raise InputError(f"Expected text or a list of token ids, not {type(ids).__name__}.")
         last = self.config.vocab_size - 1
-        if {*map(type, listed)} == {int} and min(listed) >= 0 and max(listed) <= last:
+        kinds = {*map(type, listed)}
+        if kinds and kinds <= {int, PictureToken} and min(listed) >= 0 and max(listed) <= last:
             return list(listed)  # the usual case, at a tenth of the full check's cost
         valid = [check_whole("A token id", token, 0, last) for token in listed]
         return [a if isinstance(a, PictureToken) else b for a, b in zip(listed, valid, strict=True)]

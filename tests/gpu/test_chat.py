@@ -9,9 +9,11 @@ from harness.kernels import needs_gpu
 import k3x
 from k3x import edits
 from k3x.probability import softmax
+from k3x.vision.tokens import pictures_in
 
 pytestmark = needs_gpu
 GREEDY = {"temperature": 0, "max_new_tokens": 80}
+NO_CHANGE = edits.WipeState(4000)
 
 
 @pytest.fixture(scope="module")
@@ -55,3 +57,16 @@ def test_a_trace_sees_its_picture(cuda_chat):
     expected = k3x.load(device="cpu", variant="chat").trace(about("red"))
     np.testing.assert_allclose(red.embedding, expected.embedding, atol=0.02, rtol=0.02)
     np.testing.assert_allclose(softmax(red.logits[-1]), softmax(expected.logits[-1]), atol=0.1)
+
+
+def test_a_pictures_token_read_alone_is_still_the_pictures(cuda_chat):
+    ids = cuda_chat.prompt_ids(about("red"))
+    last = pictures_in(ids)[0].end - 1
+    _, state = cuda_chat.advance(ids[:last])
+    # The first MLA layer's row for that token. A wipe past the end keeps the graph out.
+    alone, plain, placeholder = (
+        cuda_chat.advance([token], state, applied)[1].latents[3][0, -1].float().cpu()
+        for token, applied in [(ids[last], ()), (ids[last], [NO_CHANGE]), (int(ids[last]), ())]
+    )
+    np.testing.assert_allclose(alone, plain, atol=0.05)
+    assert not np.allclose(placeholder, plain, atol=0.05)

@@ -12,7 +12,7 @@ from harness.kernels import needs_gpu
 
 import k3x
 from k3x import edits
-from k3x.cuda_graphs import Stream
+from k3x.cuda_graphs.decoder import Stream
 from k3x.probability import softmax
 
 pytestmark = needs_gpu

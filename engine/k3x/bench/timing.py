@@ -5,7 +5,6 @@ import statistics
 import time
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from itertools import cycle
 
 import torch
 from torch import Tensor
@@ -49,19 +48,15 @@ def eager_ms(run: Callable[[], object], device: torch.device) -> float:
     return median_ms(lambda: calls(count), repeats=3)[0] / count
 
 
-def graph_ms(run: Callable[[], object], replays: int = 25, captures: int = 5) -> float:
-    """The median replay of a CUDA graph, each after the L2 cache has been overwritten.
-
-    Several captures take turns: a single one has been seen to run a seventh slower than the rest.
-    """
-    graphs = [torch.cuda.CUDAGraph() for _ in range(captures)]
-    for graph in graphs:
-        with torch.cuda.graph(graph):
-            run()
-        graph.replay()  # the first replay also uploads it
+def graph_ms(run: Callable[[], object], replays: int = 25) -> float:
+    """The median replay of a CUDA graph, each after the L2 cache has been overwritten."""
+    graph = torch.cuda.CUDAGraph()
+    with torch.cuda.graph(graph):
+        run()
+    graph.replay()  # the first replay also uploads it
     flush = torch.empty(L2_FLUSH_BYTES, dtype=torch.uint8, device="cuda")
     spans = [[torch.Event("cuda", enable_timing=True) for _ in range(2)] for _ in range(replays)]
-    for (start, end), graph in zip(spans, cycle(graphs)):
+    for start, end in spans:
         flush.zero_()
         start.record()
         graph.replay()

@@ -157,6 +157,7 @@ class ChatEngine(Engine):
     def _read(
         self, ids: list[int], call: Call, state: ModelState | None
     ) -> tuple[Tensor, ModelState]:
+        call = replace(call, narrowed_layer=None)  # the draft layer reads every token's output
         sums, after = self.model.block_sums(self.embed(ids), call, state)
         fuse = partial(self.draft.fuse, sums, self.draft.call(self.ops))
         if state is None or not state.length:

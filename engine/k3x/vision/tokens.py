@@ -63,10 +63,6 @@ def cache_keys(ids: Sequence[int]) -> list[int]:
     return [token.key if isinstance(token, PictureToken) else token for token in ids]
 
 
-def has_pictures(ids: Sequence[int]) -> bool:
-    return PictureToken in map(type, ids)
-
-
 def pictures_in(ids: Sequence[int]) -> list[PlacedPicture]:
     """Where the ids stop inside a picture, its `end` is theirs."""
     found = [(at, token) for at, token in enumerate(ids) if isinstance(token, PictureToken)]

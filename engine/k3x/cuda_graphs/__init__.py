@@ -1,0 +1,1 @@
+"""Whole passes as CUDA graphs. Launched one by one from Python, small kernels starve a GPU."""
