@@ -63,6 +63,14 @@ def turn_to(page, route):
     settle(page)
 
 
+def answer(page, question, verdict):
+    """Picks a quiz question's right choice, or its first wrong one."""
+    page.locator("[data-figure=scorekeeper][data-ready]").wait_for(state="attached")
+    choice = page.locator(f'[data-question="{question}"] [data-verdict={verdict}]').first
+    choice.locator("summary").click()
+    return choice
+
+
 def download(scope, kind):
     """The path of the first frame's PNG or CSV."""
     with scope.page.expect_download() as started:

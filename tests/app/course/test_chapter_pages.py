@@ -32,7 +32,8 @@ PICTURE = """(node) =>
 @pytest.mark.parametrize("chapter", CHAPTERS, ids=lambda chapter: chapter.slug)
 def test_a_chapter_opens_and_a_widget_works(read, chapter):
     reader = read(f"/{chapter.route}")
-    expect(reader.locator(f"{MENU} a[href$='/{chapter.route}']")).to_contain_text(chapter.label)
+    link = reader.locator(MENU).get_by_role("link", name=chapter.label, exact=True)
+    expect(link).to_have_attribute("href", re.compile(f"/{chapter.route}$"))
     for widget in chapter.widgets:
         slot = reader.locator(f".st-key-k3-widget-{widget.name.replace('.', '-')}")
         expect(slot.locator(f"{DRAWN}, {EXCEPTION}").first).to_be_visible()

@@ -3,7 +3,7 @@
 import json
 
 from harness.browser import settle
-from harness.figures import chart, read_csv
+from harness.figures import answer, chart, read_csv
 from harness.streamlit_internals import MAIN, MENU
 from playwright.sync_api import expect
 
@@ -12,13 +12,6 @@ def progress_file(file_name, **fields):
     blank = {"format": "k3x-progress", "version": 1, "name": "", "last": None, "read": []}
     text = json.dumps(blank | {"answers": {}} | fields)
     return {"name": file_name, "mimeType": "application/json", "buffer": text.encode()}
-
-
-def answer(page, question, verdict):
-    page.locator("[data-figure=scorekeeper][data-ready]").wait_for(state="attached")
-    choice = page.locator(f'[data-question="{question}"] [data-verdict={verdict}]').first
-    choice.locator("summary").click()
-    return choice
 
 
 def test_first_attempts_are_kept_and_travel_in_a_file(visit, axe):

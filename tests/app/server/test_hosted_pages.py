@@ -2,7 +2,7 @@
 
 from urllib.parse import urlsplit
 
-from harness.figures import figure, link_box, turn_to
+from harness.figures import answer, figure, link_box
 from harness.server import ROOT, running_server
 from harness.streamlit_internals import MENU
 from playwright.sync_api import expect
@@ -24,12 +24,11 @@ def test_links_keep_the_session_and_progress_survives_a_restart(new_page):
         figure(page, "state")
         expect(prompt).to_have_value("kept")
 
-        turn_to(page, "/ch-our-cluster")
+        page.goto(f"{server.url}/ch-our-cluster")
         expect(page.locator("h1")).to_have_text("Our cluster")
         expect(page.get_by_text("at $3 an hour")).to_be_visible()
         expect(page.get_by_text("Where the bytes are")).to_be_visible()
-        page.locator("[data-figure=scorekeeper][data-ready]").wait_for(state="attached")
-        page.locator('[data-question="our-cluster/fits"] [data-verdict=right] summary').click()
+        answer(page, "our-cluster/fits", "right")
         page.get_by_role("link", name="Route a ticket").click()
         expect(prompt).to_have_value("The export fails when the table is empty.")
         page.goto("about:blank")  # an open page would log errors while the server is down
