@@ -82,6 +82,8 @@ class DraftLane(Lane):
     def __init__(self, engine: Engine, draft: Draft) -> None:
         super().__init__(engine.model, engine.ops, engine.max_tokens)
         c, self._draft = engine.config, draft
+        # Only the last token's guess is read. The others need only leave their latents.
+        self._draft_call = Call(self.ops, narrowed_layer=draft.attention.layer)
         self._embed: Callable[[list[int]], Tensor] = engine.embed
         self._features = torch.empty(1, self.ops.step_tokens, c.hidden_size)
         self._latents = torch.empty(1, engine.max_tokens, c.kv_rank + c.shared_key_dim)
@@ -119,11 +121,12 @@ class DraftLane(Lane):
     def _read_prompt(self, ids: list[int]) -> None:
         """All but its last token. It is too long for a graph."""
         self._read, earlier = self.length - 1, torch.from_numpy(self._unread[:, :-1])
-        _, latents = self._draft(earlier, self._embed(ids[1:-1]), Call(self.ops))
+        _, latents = self._draft(earlier, self._embed(ids[1:-1]), self._draft_call)
         self._latents[:, : self._read], self._unread = latents, self._unread[:, -1:]
 
     def _guess(self, embeddings: Tensor, position: Tensor) -> Tensor:
-        call, given = Call(self.ops, position=position), self._features[:, : len(position)]
+        call = replace(self._draft_call, position=position)
+        given = self._features[:, : len(position)]
         features, _ = self._draft(given, embeddings, call, self._latents)
         self._features[0, 0].copy_(features[0, -1])
         return self.model.logits(self._draft.read_out(features[0, -1], call), self.ops)

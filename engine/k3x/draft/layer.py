@@ -65,7 +65,7 @@ class Draft(nn.Module):
         joined = torch.cat([norm(features, self.feature_norm, eps), embeddings], -1)
         x = call.ops.linear(joined, self.join)
         update, after = self.attention(norm(x, self.attention_norm, eps), call, latents, mask)
-        x = x + update
+        x = call.wanted(self.attention.layer, x) + update
         return x + self.mlp(norm(x, self.mlp_norm, eps), call), after
 
     def read_out(self, features: Tensor, call: Call) -> Tensor:

@@ -46,7 +46,8 @@ class Mla(nn.Module):
         rebuilt = f"{self.name}.keys", f"{self.name}.values"
         if queries.shape[1] <= ops.step_tokens and mask is None and not call.is_tapped(*rebuilt):
             # Decoding moves the query into the latent space, and rebuilds no key or value.
-            output = ops.mla_step(queries, latents, self.latent_up, gate, call.position)
+            position = None if call.position is None else call.position[-queries.shape[1] :]
+            output = ops.mla_step(queries, latents, self.latent_up, gate, position)
         else:
             output = gate.sigmoid() * self._attend_expanded(queries, latents, call, mask)
         output = call.tap(f"layers.{self.layer}.attention.heads", output)
