@@ -82,6 +82,6 @@ def _bar(row: Comparison, mode: Mode, report: Report) -> dict[str, object]:
 
 def _summary(ratios: list[float]) -> str:
     span = " to ".join(dict.fromkeys(f"{ratio:.2f}" for ratio in (min(ratios), max(ratios))))
-    losses = sum(ratio < 1 for ratio in ratios)
+    losses = sum(round(ratio, 2) < 1 for ratio in ratios)  # as the bars are labelled
     lost = f", and takes longer in {losses} of {len(ratios)}" if losses else ""
     return f"Ours runs at {span} times the baseline’s speed{lost}."

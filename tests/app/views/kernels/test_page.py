@@ -32,6 +32,8 @@ def test_the_figures_hold_the_recorded_times_and_name_the_card(visit, axe):
     ratios = speedups.locator("text").filter(has_text=re.compile("×$"))
     expect(speedups).to_contain_text(f"triton {report.versions['triton']}")
     expect(ratios).to_have_text([f"{r.speedup('graph'):.2f}×" for r in rows])
+    slower = sum(label.startswith("0.") for label in ratios.all_text_contents())
+    expect(speedups).to_contain_text(f"takes longer in {slower} of {len(rows)}")
     speedups.get_by_text("Calls from Python").click()
     expect(ratios).to_have_text([f"{r.speedup('eager'):.2f}×" for r in rows])
 
